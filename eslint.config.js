@@ -22,5 +22,8 @@ export default [
     },
   },
   { files: ["editors/**"], languageOptions: { globals: globals.node, sourceType: "commonjs" } },
-  { files: ["*.js", "tests/**", "benches/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["*.js", "tests/**", "benches/**", "examples/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use plotwright_arena::{Contestant, EntrantSpec, Ready, Roster, RosterOptions};
+use plotwright_arena::{Contestant, EntrantSpec, Printer, Program, Ready, Roster, RosterOptions};
 use plotwright_core::{AgentPlayer, Error, Player, Result, Rng, Stream};
 use plotwright_language::{ModelChoice, ScriptSource};
 use plotwright_script::Overrides;
@@ -13,12 +13,13 @@ use crate::workflows::options::Options;
 use crate::{Agent, Rules, Strategy};
 
 /// A player of any kind. Make one with `into()` from a [`Strategy`], or from a text or path as the commands take it: a
-/// bundled name, a script's file, a folder of scripts or `tbp:COMMAND`. [`Entrant::agent`] makes one of Rust code.
+/// bundled name, a script's file, a folder of scripts, `run:COMMAND` or `tbp:COMMAND`. [`Entrant::agent`] makes one
+/// of Rust code.
 #[derive(Clone)]
 pub struct Entrant(pub(crate) EntrantSpec);
 
-/// A contestant that makes a fresh agent for each seat of each game.
-struct AgentContestant<F> {
+/// A program that makes a fresh agent for each seat of each game.
+struct AgentProgram<F> {
     name: String,
     version: String,
     make: Arc<F>,
@@ -33,8 +34,8 @@ impl Entrant {
     pub fn agent<A: Agent + 'static>(name: &str, version: &str, make: impl Fn() -> A + Send + Sync + 'static) -> Self {
         let entry = EntrantSpec::new(Path::new(name));
         let (name, version, make) = (name.to_owned(), version.to_owned(), Arc::new(make));
-        let for_rules = move |rules: &plotwright_core::Rules| -> Arc<dyn Contestant> {
-            Arc::new(AgentContestant {
+        let for_rules = move |rules: &plotwright_core::Rules| -> Arc<dyn Program> {
+            Arc::new(AgentProgram {
                 name: name.clone(),
                 version: version.clone(),
                 make: make.clone(),
@@ -80,14 +81,14 @@ impl Entrant {
     }
 }
 
-impl<A: Agent + 'static, F: Fn() -> A + Send + Sync> Contestant for AgentContestant<F> {
+impl<A: Agent + 'static, F: Fn() -> A + Send + Sync> Program for AgentProgram<F> {
     fn name(&self) -> &str {
         &self.name
     }
 
-    fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>> {
+    fn player(&self, seed: u64, seat: usize, _print: &Printer) -> Box<dyn Player> {
         let rng = Rng::new(seed, Stream::SCRIPT, seat);
-        Some(Box::new(AgentPlayer { agent: (self.make)(), rules: self.rules.clone(), rng }))
+        Box::new(AgentPlayer { agent: (self.make)(), rules: self.rules.clone(), rng })
     }
 
     fn fingerprint(&self) -> String {

@@ -7,7 +7,7 @@
 //! - An [`Agent`] is a player written in Rust. It enters any workflow as an [`Entrant`], beside scripts.
 //! - Each command is a workflow here: [`Play`], [`Tournament`], [`Compare`], [`Explain`], [`Tune`] and [`Train`].
 //!   They tell their [`Progress`], and stop at a [`CancelToken`]. [`Results`] opens a results folder.
-//! - An [`Executor`] plays a workflow's games elsewhere, as [`Job`]s that can be serialised.
+//! - An [`Executor`] has a workflow's games played elsewhere, by [`Worker`]s.
 //! - [`TurnGame`] is a game of your own. Put it in a [`Registry`], and `run_command_line` gives it every command.
 //!
 //! ```
@@ -41,12 +41,12 @@ mod strategy;
 mod workflows;
 
 #[cfg(feature = "cli")]
-pub use cli::{run_arguments, run_command_line};
+pub use cli::{CONNECT_TO_CLUSTER, run_arguments, run_command_line};
 pub use entrant::Entrant;
 pub use matches::{Match, Table};
 pub use playthrough::Playthrough;
 pub use plotwright_arena::{
-    Executor, Format, Job, JobResult, Lineup, PackedLineup, PlayedMove, Record, Side, Standing, Verdict,
+    Executor, Format, Job, JobQueue, JobResult, PackedLineup, PlayedMove, Record, Side, Standing, Verdict, Worker,
 };
 pub use plotwright_core::{
     Action, Actor, Agent, CancelToken, Candidate, End, Error, ErrorKind, Goal, MoveKind, Observation, ObservationPart,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plotwright_arena::{Lineup, PackedLineup};
+use plotwright_arena::Worker;
 use plotwright_files::find_rules;
 
 use crate::{Result, Rules, TurnGame, bundled};
@@ -83,11 +83,12 @@ impl Registry {
         find_rules(&self.0, name_or_path).map(Rules)
     }
 
-    /// Loads a lineup that another process has packed, so that its jobs can be played here.
+    /// A worker that plays the jobs of an [`Executor`](crate::Executor), with this registry's games. It keeps its files
+    /// in a new folder inside `folder`.
     ///
     /// # Errors
-    /// If another version of Plotwright packed it, or its game is not in this registry.
-    pub fn unpack(&self, packed: &PackedLineup) -> Result<Lineup> {
-        packed.unpack(&self.0)
+    /// If that folder cannot be made.
+    pub fn worker(&self, folder: impl AsRef<Path>) -> Result<Worker> {
+        Worker::new(self.0.clone(), plotwright_protocols::FOR_ENTRANTS, folder.as_ref())
     }
 }

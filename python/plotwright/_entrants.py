@@ -65,7 +65,7 @@ class Strategy:
 
 
 Entrant: TypeAlias = str | os.PathLike[str] | Strategy | Agent | Callable[[], Agent]
-"""A bundled name, a file, a folder or `tbp:COMMAND`; a `Strategy`; or an `Agent`, its class or its factory."""
+"""A bundled name, a file, a folder or `run:COMMAND`; a `Strategy`; or an `Agent`, its class or its factory."""
 
 
 class InMemory:

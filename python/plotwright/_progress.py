@@ -58,6 +58,9 @@ class Listener:
         elif self.hidden is None or self.hidden not in text:
             self._print(in_python_terms(text))
 
+    def tick(self) -> None:
+        """Called while the workflow has nothing to report."""
+
     def take_errors(self) -> list[str]:
         """The errors of entrants that did not load, which are held back in case they end the run."""
         errors, self._errors = self._errors, []

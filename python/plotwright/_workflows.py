@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from . import _core
 from ._entrants import Entrant, InMemory, Rules, Strategy, listed, to_rust
-from ._errors import ArgumentError, Error, Interrupted
+from ._errors import ArgumentError, Error, InputError, Interrupted
 from ._progress import Listener, Progress
 from ._results import Comparison, Explanation, Played, Results, Trained, Tuned
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from distributed import Client
     from typing_extensions import Unpack
 
 PathLike = str | os.PathLike[str]
@@ -50,11 +54,18 @@ class GameOptions(Options, total=False):
     threads: int
 
 
-class ContestOptions(GameOptions, total=False):
+class OutsideOptions(GameOptions, total=False):
+    """The keywords of every workflow that can involve other processes."""
+
+    think: int
+    cluster: PathLike
+    executor: Executor | Client
+
+
+class ContestOptions(OutsideOptions, total=False):
     """The keywords of every workflow that sets entrants against each other."""
 
     rank: Ranking
-    think: int
 
 
 class PositionOptions(TypedDict, total=False):
@@ -70,7 +81,7 @@ class PositionOptions(TypedDict, total=False):
     solid: int
 
 
-class PlayOptions(GameOptions, PositionOptions, total=False):
+class PlayOptions(OutsideOptions, PositionOptions, total=False):
     reload: bool
     html: PathLike
     csv: PathLike
@@ -174,7 +185,7 @@ def explain(entrant: Entrant, **options: Unpack[ExplainOptions]) -> Explanation:
     """
     folder = options.get("folder")
     is_temporary = isinstance(folder, Results) and folder._owner is not None
-    run = _Run(options, is_stored=folder is not None and not is_temporary)
+    run = _Run(options, is_stored=folder is not None and not is_temporary, can_spread=False)
     if isinstance(folder, Results):
         run.options["folder"] = folder.folder
     player = run.entrant(entrant)
@@ -212,7 +223,7 @@ def train(
     entrant: Entrant, *, against: Entrant | Iterable[Entrant] | None = None, **options: Unpack[TrainOptions]
 ) -> Trained:
     """Trains the entrant's model by playing, for some `minutes` or `games`. A second call goes on from its file."""
-    run = _Run(options)
+    run = _Run(options, can_spread=False)
     subject, rivals = run.entrant(entrant), [run.entrant(rival) for rival in listed(against)]
     return run.finish(lambda: _core.train(subject, rivals, run.options, run.listener), Trained)
 
@@ -231,13 +242,19 @@ class _TemporaryFolder:
 
 
 class _Run:
-    """One call of a workflow. `is_stored` says that its games outlive the process."""
+    """One call of a workflow.
 
-    def __init__(self, options: Mapping[str, Any], is_stored: bool = False) -> None:
+    Args:
+        is_stored: Whether its games outlive the process.
+        can_spread: Whether it takes a cluster.
+    """
+
+    def __init__(self, options: Mapping[str, Any], is_stored: bool = False, can_spread: bool = True) -> None:
         self.options = dict(options)
         self.listener = Listener(self.options.pop("progress", True))
         self.temporary: _TemporaryFolder | None = None
         self._is_stored = is_stored
+        self._can_spread = can_spread
         self._in_memory: list[InMemory] = []
 
     def entrant(self, entrant: Entrant) -> _core.Entrant:
@@ -264,12 +281,32 @@ class _Run:
             )
         return {**self.options, "position": position}
 
+    @contextlib.contextmanager
+    def _connected(self) -> Iterator[None]:
+        """Replaces the keywords `cluster` and `executor` with the executor that the engine takes."""
+        address, executor = self.options.get("cluster"), self.options.get("executor")
+        if not self._can_spread or (address is None and executor is None):
+            yield
+            return
+        from . import _cluster
+
+        threads = self.options.get("threads")
+        try:
+            cluster = _cluster.of_options(address, executor, threads if isinstance(threads, int) else None)
+        except _cluster.ClusterFailure as failure:
+            raise InputError(f"{failure}\n = help: {failure.help}") from None
+        with contextlib.closing(cluster):
+            self.options.pop("cluster", None)
+            self.options["executor"] = cluster
+            yield
+
     def finish(self, work: Callable[[], Raw], wrapped: Callable[[Raw], Wrapped]) -> Wrapped:
         stored = self._in_memory if self._is_stored else []
         for agent in stored:
             agent.before_stored_run()
         try:
-            return wrapped(work())
+            with self._connected():
+                return wrapped(work())
         except Interrupted as interrupted:
             if interrupted.results is not None:
                 interrupted.results = wrapped(interrupted.results)

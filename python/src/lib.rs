@@ -1,6 +1,7 @@
 //! `plotwright._core`, the extension module under the Python package. `python/plotwright/` holds the rest of it.
 
 mod agents;
+mod cluster;
 mod environment;
 mod errors;
 mod game;
@@ -28,6 +29,8 @@ mod _core {
     #[pymodule_export]
     use crate::agents::{log_line, random_below, random_unit, read_text};
     #[pymodule_export]
+    use crate::cluster::{Files, Worker};
+    #[pymodule_export]
     use crate::environment::Episodes;
     #[pymodule_export]
     use crate::game::{Game, State};
@@ -49,6 +52,7 @@ mod _core {
     fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
         plotwright_language::silence_caught_panics();
         plotwright_language::python::INTERPRETER.get_or_init(|| &crate::agents::ThisPython);
+        plotwright::CONNECT_TO_CLUSTER.get_or_init(|| crate::cluster::connect);
         Ok(())
     }
 

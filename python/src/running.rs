@@ -35,7 +35,8 @@ impl Reporter {
     }
 }
 
-/// Runs `work`, and passes its reports to the `message` and `progress` methods of `listener`.
+/// Runs `work`, and passes its reports to the `message` and `progress` methods of `listener`. While there are none, it
+/// calls `tick`. An exception from any of them cancels the work.
 ///
 /// Ctrl-C cancels the work, and raises `Interrupted` with whatever the work then returns. A second Ctrl-C stops waiting
 /// for it, since an agent that is asleep or waiting for input cannot be cancelled.
@@ -58,6 +59,9 @@ pub fn run<T: Send + 'static + for<'py> IntoPyObject<'py>>(
         let heard = match (py.detach(move || receiver.recv_timeout(TIME_BETWEEN_LOOKS)), listener) {
             (Ok(Report::Done) | Err(RecvTimeoutError::Disconnected), _) => break,
             (Ok(report), Some(listener)) if stopped_by.is_none() => tell(listener, report),
+            (Err(RecvTimeoutError::Timeout), Some(listener)) if stopped_by.is_none() => {
+                listener.call_method0("tick").map(drop)
+            }
             _ => Ok(()),
         };
         if let Err(exception) = heard.and_then(|()| py.check_signals()) {

@@ -8,6 +8,7 @@ use plotwright_search::SettingValue;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::cluster::Cluster;
 use crate::errors::{guarded, raised};
 use crate::keywords::{Entrant, Keywords, Ron};
 use crate::results::{Answer, Folder, Played};
@@ -48,6 +49,14 @@ macro_rules! pass_for_games {
     };
 }
 
+/// The Python side has turned `cluster`, or any kind of executor, into a `Cluster`.
+macro_rules! pass_for_outside {
+    ($builder:ident, $keywords:ident) => {
+        pass!($builder, $keywords; think: u64, executor: Cluster);
+        $keywords = $keywords.beside(&["cluster"]);
+    };
+}
+
 macro_rules! pass_position {
     ($builder:ident, $keywords:ident) => {
         pass!($builder, $keywords; board: PathBuf);
@@ -73,6 +82,7 @@ pub fn play(entrant: Entrant, options: Bound<'_, PyDict>, listener: &Bound<'_, P
     let (lister, listed) = mpsc::channel();
     let mut play = Play::new(entrant.inner).record(true).on_game(move |record| drop(lister.send(record.clone())));
     pass_for_games!(play, keywords);
+    pass_for_outside!(play, keywords);
     pass_position!(play, keywords);
     pass!(play, keywords; reload: bool, trace: PathBuf, csv: PathBuf);
     let html = keywords.get::<PathBuf>("html")?;
@@ -104,7 +114,8 @@ pub fn tournament(
         cup = cup.entrant(entrant.inner);
     }
     pass_for_games!(cup, keywords);
-    pass!(cup, keywords; rank: Ranking, think: u64, format: Format, rounds: u64, title: String as &, max_ms: f64);
+    pass_for_outside!(cup, keywords);
+    pass!(cup, keywords; rank: Ranking, format: Format, rounds: u64, title: String as &, max_ms: f64);
     pass!(cup, keywords; allow_bundled: bool, skip_broken: bool, update: bool);
     if let Some(shard) = keywords.get::<String>("shard")? {
         let numbers = shard.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
@@ -121,7 +132,8 @@ pub fn compare(a: Entrant, b: Entrant, options: Bound<'_, PyDict>, listener: &Bo
     let (elo0, elo1) = (keywords.get("elo0")?.unwrap_or(0.0), keywords.get("elo1")?.unwrap_or(10.0));
     let mut compare = Compare::new(a.inner, b.inner).elo(elo0, elo1);
     pass_for_games!(compare, keywords);
-    pass!(compare, keywords; rank: Ranking, think: u64);
+    pass_for_outside!(compare, keywords);
+    pass!(compare, keywords; rank: Ranking);
     keywords.beside(&["progress"]).finish("`compare`")?;
     run!(listener, compare => compare.run().map(|found| Answer::new(&found, &found.json())))
 }
@@ -152,7 +164,8 @@ pub fn tune(
     let mut keywords = Keywords::new(options);
     let mut tune = rivals.into_iter().fold(Tune::new(entrant.inner), |tune, rival| tune.against(rival.inner));
     pass_for_games!(tune, keywords);
-    pass!(tune, keywords; rank: Ranking, think: u64, generations: u64, out: PathBuf, population: u64, margin: f64);
+    pass_for_outside!(tune, keywords);
+    pass!(tune, keywords; rank: Ranking, generations: u64, out: PathBuf, population: u64, margin: f64);
     keywords.beside(&["against", "progress"]).finish("`tune`")?;
     run!(listener, tune => tune.run().map(|tuned| Answer::new(&tuned, &tuned.json())))
 }

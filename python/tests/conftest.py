@@ -40,5 +40,6 @@ def desk(tmp_path, monkeypatch):
 def untimed(value):
     """The figures that must repeat: all but the timings."""
     if isinstance(value, dict):
-        return {key: untimed(it) for key, it in value.items() if key not in ("seconds", "ms_per_move", "folder")}
+        timings = ("seconds", "microseconds", "ms_per_move", "folder")
+        return {key: untimed(it) for key, it in value.items() if key not in timings}
     return [untimed(it) for it in value] if isinstance(value, list) else value

@@ -10,6 +10,7 @@ mod workbench_jobs;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -30,6 +31,13 @@ Examples:
   plotwright watch mine.rhai brawler          edit it while it plays
   plotwright serve mine.rhai brawler          the same in a browser, with sliders
   plotwright compare mine.rhai brawler        find out whether it is better";
+
+/// Connects to the cluster at an address. The second argument is `--threads`.
+type Connect = fn(&str, Option<usize>) -> crate::Result<Arc<dyn crate::Executor>>;
+
+/// What `--cluster` calls. Only the Python package sets it, since a cluster is Dask's.
+#[doc(hidden)]
+pub static CONNECT_TO_CLUSTER: OnceLock<Connect> = OnceLock::new();
 
 #[derive(Parser)]
 #[command(name = "plotwright", version, about, after_help = EXAMPLES, max_term_width = 110)]
@@ -84,6 +92,7 @@ pub fn run_arguments(crate::Registry(registry): &crate::Registry, arguments: Vec
     let matches = parser(registry).get_matches_from(arguments);
     plotwright_language::silence_caught_panics();
     let outcome = cancel::under(&console::INTERRUPT, || threads::with_large_stack(|| Ok(run(&matches, registry))));
+    plotwright_protocols::kill_all();
     let Err(error) = outcome.unwrap_or_else(|error| Err(error.into())) else { return 0 };
     console::clear_progress();
     console::notice(format_args!("error: {error:#}"));

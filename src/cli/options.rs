@@ -8,7 +8,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 use plotwright_arena::RuleChange;
 use plotwright_core::text::quoted_for_a_shell;
-use plotwright_core::{Ranking, Registry, Rules, limits};
+use plotwright_core::{Error, Ranking, Registry, Rules, limits};
 use plotwright_files::find_rules;
 use plotwright_script::{Caps, Overrides};
 use plotwright_search::SettingValue;
@@ -40,7 +40,7 @@ pub struct Loading {
     /// Compile nothing: the same games, more slowly
     #[arg(long)]
     interpret: bool,
-    /// Run the Python files that are found in a folder of entrants; they are not sandboxed
+    /// Run the Python agents and the bots that are found in a folder of entrants; they are not sandboxed
     #[arg(long)]
     allow_programs: bool,
     /// Let scripts import and extend files anywhere under this folder
@@ -74,7 +74,7 @@ pub struct Start {
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct Thinking {
-    /// Milliseconds for a `tbp:COMMAND` entrant: a move [default: 100], or under timed rules a frame [default: 16]
+    /// Milliseconds for an outside bot's move [default: 100], or for a frame of a `tbp:` bot's timed game [default: 16]
     #[arg(long, value_name = "MS", value_parser = count(limits::THINK_MILLISECONDS))]
     pub think: Option<u64>,
 }
@@ -84,6 +84,25 @@ pub struct Ranked {
     /// Go by who finished ahead (wins), or by mean score (score) [default: by the game's GOAL, or as a folder was made]
     #[arg(long, value_name = "wins|score", value_parser = ranking)]
     pub rank: Option<Ranking>,
+}
+
+#[derive(Args, Clone)]
+pub struct Cluster {
+    /// Play the games on a Dask cluster: its scheduler's address or file, or `local` to start one here
+    #[arg(long, value_name = "ADDRESS", help_heading = "Games")]
+    cluster: Option<String>,
+}
+
+impl Cluster {
+    /// Adds the cluster to the options, once it has answered.
+    pub fn added_to(&self, options: Options) -> Result<Options> {
+        let Some(address) = &self.cluster else { return Ok(options) };
+        let connect = super::CONNECT_TO_CLUSTER.get().ok_or_else(|| {
+            Error::input("`--cluster` needs the Python package's wheel, and this `plotwright` was built without it")
+                .help("`pip install \"plotwright[cluster]\"` gives a `plotwright` that has it; see docs/clusters.md")
+        })?;
+        Ok(Options { executor: Some(connect(address, options.threads)?), ..options })
+    }
 }
 
 /// The options of every command that sets entrants against each other.
@@ -96,13 +115,15 @@ pub struct Contesting {
     #[command(flatten)]
     playing: Playing,
     #[command(flatten)]
+    cluster: Cluster,
+    #[command(flatten)]
     loading: Loading,
 }
 
 impl Contesting {
     pub fn options(&self, registry: &Registry) -> Result<Options> {
-        let Self { ranked, thinking, playing, loading } = self;
-        Ok(Options { rank: ranked.rank, think_ms: thinking.think, ..playing.options(loading, registry)? })
+        let Self { ranked, thinking, playing, cluster, loading } = self;
+        cluster.added_to(Options { rank: ranked.rank, think_ms: thinking.think, ..playing.options(loading, registry)? })
     }
 }
 

@@ -109,7 +109,7 @@ fn entrants(roster: Roster, folder: &Folder, log: &Log) -> Result<(Sources, Vec<
 fn applicant(member: &Member) -> Applicant<'_> {
     let fingerprint = match member {
         Member::Script(script) => Some(script.strategy.fingerprint()),
-        Member::Bot(bot) => Some(bot.fingerprint()),
+        Member::Bot(bot) => Some(bot.program.fingerprint()),
         Member::Human => None,
     };
     Applicant { name: member.name(), file: member.strategy().and_then(|own| own.path()), fingerprint }

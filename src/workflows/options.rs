@@ -10,7 +10,7 @@ use plotwright_arena::{Executor, MatchConfig, Pool, RosterOptions, RuleChange, d
 use plotwright_core::text::{Source, counted, grouped};
 use plotwright_core::{
     CancelToken, Contest, Error, GameInfo, GameOption, GivenPosition, Position, Ranking, Registry, Result, Rules,
-    cancel, limits, threads,
+    WrittenPosition, cancel, limits, threads,
 };
 use plotwright_files::read_source;
 use plotwright_language::ModelChoice;
@@ -132,7 +132,16 @@ macro_rules! contest_setters {
         setters! {
             /// Whether wins or the mean score count. By default that follows the game's [`Goal`](crate::Goal).
             rank(ranking: crate::Ranking) => |it| it.options.rank = Some(ranking);
-            /// The milliseconds that a `tbp:` entrant has for a move, or under timed rules for a frame.
+        }
+        outside_setters!();
+    };
+}
+
+/// The methods of every workflow that can involve other processes.
+macro_rules! outside_setters {
+    () => {
+        setters! {
+            /// The milliseconds that an outside bot has for a move. For a `tbp:` entrant under timed rules, a frame.
             think(milliseconds: u64) => |it| it.options.think_ms = Some(milliseconds);
             /// Hands the games to an executor, as jobs. The results are the same as without one.
             executor(executor: impl crate::Executor + 'static) =>
@@ -227,7 +236,7 @@ impl Options {
 
     pub fn pool(&self) -> Pool {
         let threads = self.threads.map(|threads| threads.clamp(1, limits::THREADS));
-        Pool { executor: self.executor.clone(), ..Pool::new(threads) }
+        Pool { executor: self.executor.clone(), log: self.log(), ..Pool::new(threads) }
     }
 
     /// The settings of each match, with the default cap on moves unless another is given.
@@ -237,8 +246,12 @@ impl Options {
 
     pub fn config_capped_at(&self, rules: &Rules, max_moves: Option<u64>) -> Result<MatchConfig> {
         let has_start = self.board.is_some() || !self.position.is_empty();
-        let start = has_start.then(|| self.set_up(rules, None)).transpose()?.map(Arc::from);
-        MatchConfig { start, ..MatchConfig::new(rules.clone(), max_moves) }.with_opening(self.opening.unwrap_or(0))
+        let board = self.read_board(rules)?;
+        let text = board.as_ref().map(|source| source.text().to_owned());
+        let written_start = has_start.then(|| WrittenPosition { board: text, options: self.position.clone() });
+        let start = has_start.then(|| self.set_up_from(board, rules, None)).transpose()?.map(Arc::from);
+        MatchConfig { start, written_start, ..MatchConfig::new(rules.clone(), max_moves) }
+            .with_opening(self.opening.unwrap_or(0))
     }
 
     /// Like `config`, but a game with no luck gets a random opening, since one game played again and again would
@@ -267,9 +280,17 @@ impl Options {
     /// Builds the position that the options describe. What they leave open, such as the next pieces, is dealt from
     /// `seed`. Without a seed, each game deals that for itself.
     pub fn set_up(&self, rules: &Rules, seed: Option<u64>) -> Result<Box<dyn Position>> {
+        self.set_up_from(self.read_board(rules)?, rules, seed)
+    }
+
+    fn read_board(&self, rules: &Rules) -> Result<Option<Source>> {
+        self.board.as_deref().map(|board| board_source(board, rules)).transpose()
+    }
+
+    fn set_up_from(&self, board: Option<Source>, rules: &Rules, seed: Option<u64>) -> Result<Box<dyn Position>> {
         check_game_options(&self.position, &rules.info().position_options, rules.info())?;
         rules.set_up(GivenPosition {
-            board: self.board.as_deref().map(|board| board_source(board, rules)).transpose()?,
+            board,
             options: self.position.clone(),
             seed,
             starts_games: seed.is_none(),

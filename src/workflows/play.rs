@@ -8,11 +8,11 @@ use std::time::Instant;
 
 use plotwright_arena::controller::{MatchEvent, ReloadLineup, RulesReloader};
 use plotwright_arena::{
-    EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, Standings, Update,
-    smoke_test,
+    EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, SeatedGame, Side,
+    Standings, Update, game_seed, smoke_test,
 };
 use plotwright_core::text::{grouped, printable};
-use plotwright_core::{CancelToken, End, Grid, Ranking, Result, cancel, limits};
+use plotwright_core::{CancelToken, End, Error, Grid, Ranking, Result, cancel, limits};
 use plotwright_files::protect_input;
 use plotwright_script::Log;
 use plotwright_ui::format::hooks_json;
@@ -122,6 +122,7 @@ impl Play {
     }
     position_setters!();
     game_setters!();
+    outside_setters!();
 
     /// Plays the games. If it is cancelled, those under way count as they stand.
     ///
@@ -131,6 +132,9 @@ impl Play {
         let options = &self.options;
         check_range("games", Some(self.games), 1..=limits::GAMES)?;
         [&self.trace, &self.csv].into_iter().flatten().try_for_each(|path| protect_input(path))?;
+        if options.executor.is_some() && (self.reloads || self.trace.is_some()) {
+            return Err(Error::usage("`--reload` and `--trace` need the games to be played in this process"));
+        }
         options.run(|| {
             let (mut lineup, mut rules_reloader) = self.load()?;
             let seed = options.seed_or(None);
@@ -157,10 +161,11 @@ impl Play {
 
     fn load(&self) -> Result<(Lineup, Option<RulesReloader>)> {
         let (options, entry) = (&self.options, &self.entrant.0);
-        if entry.ready.is_none() {
-            options.loading().script_named(entry)?;
+        let loading = options.loading();
+        if entry.ready.is_none() && loading.outside_command(entry).is_none() {
+            loading.script_named(entry)?;
         }
-        let roster = Roster::of(std::slice::from_ref(entry), &options.loading())?;
+        let roster = Roster::of(std::slice::from_ref(entry), &loading)?;
         let contestants =
             if self.reloads { Roster::live_contestants } else { Roster::contestants }(&roster, &options.log())?;
         let lineup = Lineup { config: options.config_capped_at(&roster.rules, options.max_moves)?, contestants };
@@ -197,8 +202,7 @@ impl Play {
         let started = Instant::now();
         let has_new_rules = AtomicBool::new(false);
         let numbers = (first_game..self.games).take_while(|_number| !has_new_rules.load(Ordering::Relaxed));
-        let work = |number: u64, halt: &CancelToken| self.play_one(&run, number, halt);
-        self.options.pool().run(Order::Given, numbers, work, |update| {
+        self.play_each(&run, numbers, |update| {
             if let Update::Done(game) = update {
                 ledger.iter_mut().for_each(|ledger| ledger.add(&game.record));
                 return self.count(game, &mut played).map(|()| true);
@@ -216,11 +220,51 @@ impl Play {
         Ok((played, next))
     }
 
+    /// Plays the games with these numbers, and passes them to `consume` in order.
+    fn play_each<'a>(
+        &self,
+        run: &'a SoloRun<'_>,
+        numbers: impl Iterator<Item = u64> + Send,
+        mut consume: impl FnMut(Update<PlayedGame<'a>>) -> Result<bool>,
+    ) -> Result<()> {
+        let pool = self.options.pool();
+        if pool.executor.is_none() {
+            let outcome = pool.run(Order::Given, numbers, |number, halt| self.play_one(run, number, halt), consume);
+            run.lineup.stop_idle_processes();
+            return outcome;
+        }
+        // The last board of a single game is found by playing its moves again.
+        let record = self.records_all || self.keeps_playbacks || self.games == 1;
+        let lineup = Lineup { config: MatchConfig { record, ..run.lineup.config.clone() }, ..run.lineup.clone() };
+        let task = |number: u64| (number, vec![SeatedGame { seed: game_seed(run.seed, number), entrants: vec![0] }]);
+        pool.play(&lineup, numbers.map(task), |update| match update {
+            Update::Done((number, mut games)) => {
+                consume(Update::Done(self.played_elsewhere(run, number, games.remove(0))?))
+            }
+            Update::Tick => consume(Update::Tick),
+        })
+    }
+
+    fn played_elsewhere<'a>(&self, run: &'a SoloRun<'_>, number: u64, sides: Vec<Side>) -> Result<PlayedGame<'a>> {
+        let seed = game_seed(run.seed, number);
+        let Side { moves, fault, stats_fault, .. } = &sides[0];
+        run.moves.fetch_add(*moves, Ordering::Relaxed);
+        let place = format!("in game {} with `--seed {}`", number + 1, run.seed);
+        let verdict = fault.as_ref().or(stats_fault.as_ref()).map_or(Ok(()), |it| Err(Error::script(it).note(place)));
+        let mut last_board = None;
+        if self.games == 1 && verdict.is_ok() {
+            let mut runner = MatchRunner::replay(&run.lineup.config, seed, &sides)?;
+            runner.finish(|_| true)?;
+            last_board = Some(runner.panels()?.remove(0).grid);
+        }
+        Ok(PlayedGame { record: Record::new(number + 1, number, seed, sides), verdict, trace: None, last_board })
+    }
+
     fn play_one<'a>(&self, run: &'a SoloRun<'_>, number: u64, halt: &CancelToken) -> Result<PlayedGame<'a>> {
         // A game's recorded moves take memory, so a report records only the games that it shows.
         let record = self.records_all || (self.keeps_playbacks && number - run.first_game < PLAYBACKS);
         let config = MatchConfig { record, ..run.lineup.config.clone() };
-        let seed = plotwright_arena::game_seed(run.seed, number);
+        let seed = game_seed(run.seed, number);
         let mut runner = MatchRunner::new(&config, seed, &[&*run.lineup.contestants[0]])?;
         let mut trace = run.trace.as_ref().map(|file| file.game(number + 1));
         runner.seats_mut()[0].traced = trace.is_some().then(Vec::new);

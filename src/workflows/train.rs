@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use plotwright_arena::{Contestant, EntrantSpec, Ready, Roster, RosterOptions, silent};
+use plotwright_arena::{Contestant, EntrantSpec, OutsideBot, Ready, Roster, RosterOptions, silent};
 use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::{Contest, Error, ErrorKind, LearningGoal, Ranking, Result, cancel, limits};
 use plotwright_language::ModelChoice;
@@ -160,7 +160,10 @@ impl Train {
         }
         let loading = self.options.loading().for_rivals_of(strategy);
         let rival = |Entrant(entry): &Entrant| match &entry.ready {
-            Some(Ready::Program(make)) => Ok(make(strategy.rules())),
+            Some(Ready::Program(make)) => {
+                let agent = OutsideBot { name: entry.script.to_string_lossy().into(), program: make(strategy.rules()) };
+                Ok(agent.contestant(&self.options.log()))
+            }
             _ => Ok(silent(Roster::one(entry, &loading)?.strategy)),
         };
         self.rivals.iter().map(rival).collect()

@@ -1,5 +1,7 @@
 //! The command line, run as users run it. One test binary, because each costs a link.
 
+#[cfg(unix)]
+mod bots;
 mod budgets;
 mod cheats;
 mod check;
@@ -106,6 +108,16 @@ impl Desk {
         let output = self.output(line);
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(status) && said.contains(message), "{line}: {}\n{said}", output.status);
+    }
+
+    /// Checks that none of these processes, given by their numbers, is still running.
+    #[cfg(unix)]
+    #[track_caller]
+    fn assert_have_ended(&self, processes: &str) {
+        for process in processes.split_whitespace() {
+            let state = Command::new("ps").args(["-o", "stat=", "-p", process]).output().unwrap().stdout;
+            assert!(matches!(state.trim_ascii().first(), None | Some(b'Z')), "process {process} is running");
+        }
     }
 
     fn spawn(&self, line: &str) -> Running {

@@ -116,10 +116,7 @@ fn a_bad_bot_forfeits_with_its_reason_and_leaves_no_process() {
     for (name, _, reason) in &bots {
         assert!(row(&report, name)["forfeit_reasons"][0].as_str().unwrap().contains(reason), "{}", row(&report, name));
     }
-    for pid in desk.read("bots/pids").lines() {
-        let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
-        assert!(matches!(state.trim_ascii().first(), None | Some(b'Z')));
-    }
+    desk.assert_have_ended(&desk.read("bots/pids"));
     desk.fails(1, "tournament champion tbp:./absent", "cannot start");
     desk.fails(1, "tournament champion tbp:sh --rule hold=false", "the protocol assumes a hold");
     desk.fails(1, "tournament brawler tbp:sh", "--rules guideline");

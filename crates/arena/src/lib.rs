@@ -5,7 +5,7 @@
 //! | `stats` | ratings, intervals and the sequential test |
 //! | `entrants` | contestants, and loading the entrants that a user names |
 //! | `matches` | one game, played or replayed, and many at once on threads |
-//! | `jobs` | games as serialisable values, to be played in other processes |
+//! | `jobs` | playing games in other processes |
 //! | `controller` | live games for a front end: commands in, events out |
 //! | `tournaments` | schedules, standings and comparisons |
 //! | `results` | results folders |
@@ -20,14 +20,19 @@ mod results;
 pub mod stats;
 mod tournaments;
 
-pub use entrants::contestant::{Contestant, Human, Protocol};
+pub use entrants::contestant::{Contestant, Human};
+pub use entrants::folders::bots_in;
 pub use entrants::live_rules::LiveRules;
 pub use entrants::options::{RosterOptions, RuleChange};
+pub use entrants::program::{Launch, OutsideBot, Printer, Program, Protocol};
+pub use entrants::program_files::{Language, RUN_PREFIX, with_needed_files};
 pub use entrants::roster::{Member, Roster, ScriptMember};
 pub use entrants::scripted::{fixed, following, silent, with_print_cap};
 pub use entrants::spec::{EntrantSpec, Ready};
 pub use jobs::packed::PackedLineup;
-pub use jobs::{Executor, Job, JobGame, JobResult, Lineup};
+pub use jobs::worker::Worker;
+pub use jobs::{Executor, Job, JobQueue, JobResult};
+pub use matches::lineup::{Lineup, SeatedGame};
 pub use matches::played_moves::PlayedMove;
 pub use matches::pool::{Order, Pool, Update};
 pub use matches::record::{Record, Side};

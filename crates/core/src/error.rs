@@ -168,6 +168,13 @@ impl Error {
         self
     }
 
+    /// Puts `end` after the error's message.
+    #[doc(hidden)]
+    pub fn before(mut self, end: &str) -> Self {
+        self.0.message.push_str(&printable(end));
+        self
+    }
+
     /// Passes the message, the help and each note through `reword`.
     #[doc(hidden)]
     pub fn reworded(mut self, reword: impl Fn(&str) -> String) -> Self {

@@ -1,12 +1,10 @@
 //! Tunes weights by CMA-ES. All candidates of a generation play the same seeds, which reduces the noise between them.
 
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use plotwright_arena::stats::Moments;
-use plotwright_arena::{Contestant, Job, JobGame, Lineup, MatchConfig, Order, Pairing, Pool, Side, Update, silent};
-use plotwright_core::cancel::CancelToken;
+use plotwright_arena::{Contestant, Lineup, MatchConfig, Pairing, Pool, SeatedGame, Side, Update, silent};
 use plotwright_core::{End, Error, Ranking, Result, Rng, Stream, cancel, mix};
 use plotwright_script::Strategy;
 
@@ -20,8 +18,8 @@ const NODES_PER_GENERATION: u64 = 120_000_000;
 const NODES_PER_MOVE: u64 = 10;
 const FEWEST_GAMES: u64 = 4;
 const MOST_GAMES: u64 = 2_000;
-/// Games are grouped into jobs of up to this many, so that scheduling overhead does not dominate short games.
-const MOST_GAMES_PER_JOB: u64 = 32;
+/// Games are grouped into tasks of up to this many, so that scheduling overhead does not dominate short games.
+const MOST_GAMES_PER_TASK: u64 = 32;
 const FEWEST_TEST_GAMES: u64 = 100;
 /// The default weight of the score margin. It is small, so it mainly breaks ties between equal win rates.
 const DEFAULT_MARGIN: f64 = 0.125;
@@ -179,44 +177,42 @@ impl Tuning<'_> {
         let candidates = strategies.iter().map(|strategy| silent(strategy.as_ref().unwrap_or(self.strategy).clone()));
         let contestants = self.rivals.iter().cloned().chain(candidates).collect();
         let lineup = Lineup { config: self.config.clone(), contestants };
-        let per_job = (games / 16).clamp(1, MOST_GAMES_PER_JOB);
-        let firsts = |candidate: usize| (0..games).step_by(per_job as usize).map(move |first| (candidate, first));
-        let work = |(candidate, first): (usize, u64), _: &CancelToken| {
-            let numbers = first..games.min(first + per_job);
-            let outcomes: Vec<Outcome> = match &strategies[candidate] {
-                Ok(_) => self.play_job(&lineup, self.rivals.len() + candidate, seed, numbers)?,
-                Err(error) => numbers.map(|_| Outcome { fault: Some(error.brief()), ..Outcome::default() }).collect(),
-            };
-            Ok((candidate, outcomes))
+        let per_task = (games / 16).clamp(1, MOST_GAMES_PER_TASK);
+        let firsts = |candidate: usize| (0..games).step_by(per_task as usize).map(move |first| (candidate, first));
+        let task = |(candidate, first): (usize, u64)| {
+            let place = self.rivals.len() + candidate;
+            let seated =
+                Vec::from_iter((first..games.min(first + per_task)).map(|number| self.game(place, seed, number)));
+            let own_sides = Vec::from_iter(seated.iter().map(|game| usize::from(game.entrants[0] != place)));
+            ((candidate, own_sides), if strategies[candidate].is_ok() { seated } else { Vec::new() })
         };
         let total = games * strategies.len() as u64;
         let mut played = 0;
-        self.pool.run(Order::Given, (0..strategies.len()).flat_map(firsts), work, |update| {
-            match update {
-                Update::Done((candidate, outcomes)) => {
-                    played += outcomes.len() as u64;
-                    outcomes.into_iter().for_each(|outcome| count(candidate, outcome));
-                }
-                Update::Tick => tick(played as f64 / total as f64),
+        self.pool.play(&lineup, (0..strategies.len()).flat_map(firsts).map(task), |update| {
+            let Update::Done(((candidate, own_sides), results)) = update else {
+                tick(played as f64 / total as f64);
+                return Ok(true);
+            };
+            played += own_sides.len() as u64;
+            if let Err(error) = &strategies[candidate] {
+                own_sides
+                    .iter()
+                    .for_each(|_| count(candidate, Outcome { fault: Some(error.brief()), ..Outcome::default() }));
+            }
+            for (mut sides, own_side) in results.into_iter().zip(own_sides) {
+                sides.rotate_left(own_side);
+                count(candidate, Outcome::of_first(&sides, self.is_for_score()));
             }
             Ok(true)
         })?;
         cancel::check()
     }
 
-    fn play_job(&self, lineup: &Lineup, candidate: usize, seed: u64, numbers: Range<u64>) -> Result<Vec<Outcome>> {
-        let game = |number: u64| {
-            let rival = ((number / 2) as usize).checked_rem(self.rivals.len());
-            let pairing = Pairing::of(Vec::from_iter([candidate].into_iter().chain(rival)));
-            let seating = pairing.seating(self.config.rules.properties().contest, seed, number);
-            JobGame { seed: seating.seed, entrants: seating.entrants }
-        };
-        let job = Job(numbers.map(game).collect());
-        let outcome = |(mut sides, game): (Vec<Side>, &JobGame)| {
-            sides.rotate_left(usize::from(game.entrants[0] != candidate));
-            Outcome::of_first(&sides, self.is_for_score())
-        };
-        Ok(self.pool.play(lineup, &job)?.into_iter().zip(&job.0).map(outcome).collect())
+    /// The `number`th game of the candidate at this place in the lineup.
+    fn game(&self, candidate: usize, seed: u64, number: u64) -> SeatedGame {
+        let rival = ((number / 2) as usize).checked_rem(self.rivals.len());
+        let pairing = Pairing::of(Vec::from_iter([candidate].into_iter().chain(rival)));
+        pairing.seating(self.config.rules.properties().contest, seed, number)
     }
 }
 

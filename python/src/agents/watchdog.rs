@@ -4,7 +4,8 @@
 
 use std::cell::Cell;
 use std::ffi::c_long;
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use plotwright::CancelToken;
@@ -69,8 +70,11 @@ impl Drop for Watched {
 /// Python makes a state for a foreign thread whenever it takes the GIL, and frees it afterwards, which costs more than
 /// a move does. One more hold on that state keeps it until the thread ends.
 fn first_call_of_thread(py: Python<'_>) -> c_long {
-    static WATCHDOG: Once = Once::new();
-    WATCHDOG.call_once(|| drop(std::thread::Builder::new().spawn(watch)));
+    // A process that `multiprocessing` has forked has none of its parent's threads, and so needs its own watchdog.
+    static WATCHED_PROCESS: AtomicU32 = AtomicU32::new(0);
+    if WATCHED_PROCESS.swap(std::process::id(), Ordering::Relaxed) != std::process::id() {
+        drop(std::thread::Builder::new().spawn(watch));
+    }
     if threads::at_end_of_thread(release_thread_state) {
         // SAFETY: the GIL is held, so this only counts one more hold, which `release_thread_state` gives up.
         unsafe { ffi::PyGILState_Ensure() };

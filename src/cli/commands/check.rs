@@ -1,8 +1,9 @@
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
-use plotwright_arena::{EntrantSpec, RosterOptions, smoke_test};
+use plotwright_arena::{EntrantSpec, RosterOptions, bots_in, smoke_test};
 use plotwright_core::text::{counted, grouped, has_extension, printable};
 use plotwright_core::{Error, Registry, limits};
 use plotwright_language::{Diagnostic, ScriptSource, Severity, python, strategies_in};
@@ -11,11 +12,11 @@ use plotwright_ui::format::hooks_json;
 use plotwright_ui::text::analysis;
 use serde_json::{Value, json};
 
-use super::check_game;
+use super::{check_bot, check_game};
 use crate::cli::console;
-use crate::cli::options::Loading;
+use crate::cli::options::{Loading, Thinking};
 
-const GAMES: u64 = 3;
+pub const GAMES: u64 = 3;
 const NARROWEST_NAMES: usize = 8;
 /// With several scripts to check, the prints of one must not bury the verdicts of the rest.
 const PRINTS_AMONG_OTHERS: usize = 10;
@@ -25,14 +26,17 @@ const PRINTS_AMONG_OTHERS: usize = 10;
 #[command(after_help = "Examples:
   plotwright check mine.rhai
   plotwright check mine.game.rhai
+  plotwright check run:mybot.c --rules holdem
   plotwright check students/ --rules battle")]
 pub struct Check {
-    /// Strategies and games: files, bundled names, or folders of files
+    /// Strategies and games: files, bundled names, folders of files, or `run:COMMAND`
     #[arg(required = true, value_name = "STRATEGY")]
     strategies: Vec<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    thinking: Thinking,
     #[command(flatten)]
     loading: Loading,
 }
@@ -53,9 +57,18 @@ struct Tried {
 
 impl Check {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let options = self.loading.options(registry)?.loading();
+        let options = RosterOptions { think_ms: self.thinking.think, ..self.loading.options(registry)?.loading() };
         let mut reports = Vec::new();
+        let listening = OnceCell::new();
         for named in &self.strategies {
+            for (bot, shown) in bots_named(named, &options)? {
+                // A bot has a process group of its own, so Ctrl-C would otherwise end us and leave it running.
+                listening.get_or_init(console::listen_for_interrupt);
+                reports.push(check_bot::try_and_tell(&bot, &shown, &options, self.json)?);
+            }
+            if options.outside_command(&EntrantSpec::new(named)).is_some() {
+                continue;
+            }
             let games = check_game::games_named(named, registry)?;
             for text in &games {
                 reports.push(check_game::try_and_tell(text, &options, self.json)?);
@@ -114,6 +127,20 @@ impl Check {
             smoke_test::play_short_games(&*plotwright_arena::fixed(strategy.clone(), log), strategy.rules(), GAMES)?;
         Ok(Tried { strategy, decisions })
     }
+}
+
+/// The outside bot that an argument names, or those in the folder that it names, each with its name for the verdict.
+fn bots_named(named: &Path, options: &RosterOptions) -> Result<Vec<(EntrantSpec, PathBuf)>> {
+    let entry = EntrantSpec::new(named);
+    if options.outside_command(&entry).is_some() {
+        return Ok(vec![(entry, named.to_owned())]);
+    }
+    let files = if named.is_dir() { bots_in(named)? } else { Vec::new() };
+    if options.allow_programs {
+        return Ok(files.into_iter().map(|file| (EntrantSpec::of_bot(&file), file)).collect());
+    }
+    files.into_iter().for_each(|file| console::note(python::not_allowed(&ScriptSource::File(file)).message()));
+    Ok(Vec::new())
 }
 
 /// Analyses one script, or all those in a folder. A file that is only a module for another script to import is left

@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod bot;
 pub mod check;
+mod check_bot;
 mod check_game;
 pub mod compare;
 pub mod explain;

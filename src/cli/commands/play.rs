@@ -11,7 +11,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::cli::console;
 use crate::cli::game_options::GivenOptions;
-use crate::cli::options::{Loading, Playing, Start, count};
+use crate::cli::options::{Cluster, Loading, Playing, Start, Thinking, count};
 use crate::workflows::options::Options;
 
 /// Play games alone, and summarise them
@@ -22,7 +22,7 @@ use crate::workflows::options::Options;
   plotwright play mine.rhai --reload
   plotwright play champion --board board.txt --queue TIO --max-moves 50 --trace moves.csv")]
 pub struct Play {
-    /// A script's path, or a bundled name
+    /// A script's path, a bundled name, or `run:COMMAND`
     strategy: PathBuf,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count(limits::GAMES))]
@@ -43,7 +43,11 @@ pub struct Play {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    thinking: Thinking,
+    #[command(flatten)]
     playing: Playing,
+    #[command(flatten)]
+    cluster: Cluster,
     #[command(flatten)]
     start: Start,
     #[command(flatten)]
@@ -65,8 +69,9 @@ impl Play {
             crate::Play::new(self.strategy).games(self.games).reload(self.reload).for_report(self.html.is_some());
         play.trace = self.trace;
         play.csv = self.csv;
-        play.options =
-            Options { board: self.start.board, position: own, ..self.playing.options(&self.loading, registry)? };
+        let options = self.playing.options(&self.loading, registry)?;
+        let options = Options { board: self.start.board, position: own, think_ms: self.thinking.think, ..options };
+        play.options = self.cluster.added_to(options)?;
         let (lister, listed) = mpsc::channel();
         if self.json {
             play = play.on_game(move |game| drop(lister.send(to_raw_value(&summary::game_json(&game.sides[0])))));

@@ -29,7 +29,7 @@ Examples:
   plotwright serve mine.rhai --rule height=10 --no-open --port 8000"
 )]
 pub struct Serve {
-    /// Up to eight scripts, bundled names, `human` or `tbp:COMMAND` [default: tactician brawler; with --rules, human]
+    /// Up to eight scripts, bundled names, `human` or bots [default: tactician brawler; with --rules, human]
     #[arg(value_name = "STRATEGY")]
     strategies: Vec<PathBuf>,
     /// The port on 127.0.0.1 [default: one that is free]

@@ -24,7 +24,7 @@ Examples:
   plotwright tournament centrist connoisseur --opening 4
   plotwright tournament mine.rhai brawler --live")]
 pub struct Tournament {
-    /// One tournament file; or scripts, bundled names, folders of scripts and `tbp:COMMAND`s
+    /// One tournament file; or scripts, bundled names, folders of entrants, `run:COMMAND` and `tbp:COMMAND`
     #[arg(required = true, value_name = "FILE.ron|STRATEGY")]
     entrants: Vec<PathBuf>,
     /// Games for each pairing [default: 100; 2,000 with --live]
@@ -43,7 +43,7 @@ pub struct Tournament {
     #[arg(long, value_name = "K/N", value_parser = shard, conflicts_with = "live")]
     shard: Option<Shard>,
     /// Run until stopped, entering each save as a new version
-    #[arg(long)]
+    #[arg(long, conflicts_with = "cluster")]
     live: bool,
     /// Print one JSON object
     #[arg(long)]

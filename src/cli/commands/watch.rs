@@ -25,7 +25,7 @@ Examples:
   plotwright watch champion --board board.txt --queue TIO"
 )]
 pub struct Watch {
-    /// Up to eight scripts, bundled names, `human` or `tbp:COMMAND`
+    /// Up to eight scripts, bundled names, `human`, `run:COMMAND` or `tbp:COMMAND`
     #[arg(required = true, value_name = "STRATEGY")]
     strategies: Vec<PathBuf>,
     #[command(flatten)]

@@ -1,10 +1,9 @@
 //! The `Contestant` trait, for anything that can play. A contestant lasts a whole run and makes a `Player` per game.
 
-use std::path::Path;
-use std::sync::Arc;
+use plotwright_core::{Error, Player};
+use plotwright_script::{Event, LiveStrategy, Strategy};
 
-use plotwright_core::{Error, Player, Result, Rules};
-use plotwright_script::{LiveStrategy, Strategy};
+use super::program::Program;
 
 pub trait Contestant: Send + Sync {
     fn name(&self) -> &str;
@@ -19,6 +18,12 @@ pub trait Contestant: Send + Sync {
     }
     /// Called when one of its players has forfeited a game of a run, whose record keeps only one line of the error.
     fn note_forfeit(&self, _error: &Error) {}
+    /// The program that plays, if the contestant is no script.
+    fn program(&self) -> Option<&dyn Program> {
+        None
+    }
+    /// Passes on a print or a warning from a copy of this contestant in another process.
+    fn relay(&self, _event: Event) {}
     /// The hot-reloading script, if the contestant is one.
     fn live(&self) -> Option<&LiveStrategy> {
         None
@@ -50,41 +55,4 @@ impl Contestant for Human {
 pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{name}#{number}"));
     std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-}
-
-/// A protocol for talking to an outside program. The user enters such a program as a prefix followed by its command.
-pub trait Protocol: Sync {
-    /// The prefix, including its colon, such as `tbp:`.
-    fn prefix(&self) -> &'static str;
-    /// The rule set to play under when nothing else names one.
-    fn usual_rules(&self) -> &'static str;
-    /// Makes a contestant that runs `command` with `folder` as its working directory.
-    fn contestant(
-        &self,
-        command: &str,
-        folder: &Path,
-        think_ms: Option<u64>,
-        rules: &Rules,
-    ) -> Result<Arc<dyn Contestant>>;
-}
-
-/// An outside program, under the name that the roster gave it.
-#[derive(Clone)]
-pub struct OutsideBot {
-    pub name: String,
-    pub program: Arc<dyn Contestant>,
-}
-
-impl Contestant for OutsideBot {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>> {
-        self.program.player(seed, seat)
-    }
-
-    fn fingerprint(&self) -> String {
-        self.program.fingerprint()
-    }
 }

@@ -17,8 +17,8 @@ pub struct FoundRules {
     pub strategy: Option<Strategy>,
 }
 
-/// Takes the rules from the first script that loads or the first outside bot. Class submissions vote instead, and a
-/// human who plays alone gets the first game that has rules for humans.
+/// Takes the rules from the first script that loads, or the first bot whose protocol has rules. Class submissions vote
+/// instead, and a human who plays alone gets the first game that has rules for humans.
 pub fn default_rules(entries: &[EntrantSpec], options: &RosterOptions) -> Result<FoundRules> {
     let named = |name: &str| Ok(FoundRules { rules: options.registry.named_rules(name)?, strategy: None });
     if entries.iter().any(|entry| entry.home.is_some()) {
@@ -30,7 +30,8 @@ pub fn default_rules(entries: &[EntrantSpec], options: &RosterOptions) -> Result
             return Ok(FoundRules { rules: strategy.rules().clone(), strategy: None });
         }
         if let Some((protocol, _)) = options.outside_command(entry) {
-            return named(protocol.usual_rules());
+            let Some(usual) = protocol.usual_rules() else { continue };
+            return named(usual);
         }
         match options.script_of(entry).and_then(|source| rules_of(source, options)) {
             Ok(found) => return with_one_game_file(found, entries, options),
@@ -40,8 +41,10 @@ pub fn default_rules(entries: &[EntrantSpec], options: &RosterOptions) -> Result
     if let Some(error) = first_error {
         return Err(error);
     }
+    let has_bots = entries.iter().any(|entry| options.outside_command(entry).is_some());
     match options.registry.games().iter().find_map(|game| game.rules_for_people) {
-        Some(name) if entries.iter().any(EntrantSpec::is_human) => named(name),
+        Some(name) if !has_bots && entries.iter().any(EntrantSpec::is_human) => named(name),
+        _ if has_bots => Err(Error::input("a bot does not say which game it plays").help("give `--rules`")),
         _ => Err(Error::input("there is no script yet to take the rules from").help("add one, or give `--rules`")),
     }
 }
@@ -50,7 +53,7 @@ pub fn default_rules(entries: &[EntrantSpec], options: &RosterOptions) -> Result
 fn rules_of_a_class(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Rules> {
     let mut votes: Vec<(Rules, usize)> = Vec::new();
     let mut first_error = None;
-    for entry in entries.iter().filter(|entry| entry.home.is_some()) {
+    for entry in entries.iter().filter(|entry| entry.home.is_some() && options.outside_command(entry).is_none()) {
         let loaded_game = votes.iter().map(|vote| &vote.0).find(|rules| rules.game_text().is_some()).cloned();
         let own = LoadOptions {
             home: entry.home.clone(),

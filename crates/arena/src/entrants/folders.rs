@@ -1,4 +1,4 @@
-//! Expands a folder into entrants: one for each script in it or, if it has no scripts, one for each subfolder.
+//! Expands a folder into entrants: one for each script and bot in it or, if it has no scripts, one for each subfolder.
 //!
 //! The second layout is called a *class*: each subfolder is one student's submission.
 
@@ -12,9 +12,10 @@ use plotwright_language::{LoadOptions, ModelChoice, ScriptSource, python, strate
 use plotwright_script::Overrides;
 
 use super::options::RosterOptions;
+use super::program_files::{ProgramFile, RUN_PREFIX, with_needed_files};
 use super::roster::BrokenEntry;
 use super::spec::EntrantSpec;
-use super::submission::entry_script;
+use super::submission::{Found, entry_of};
 
 const ARCHIVES: [&str; 5] = ["zip", "7z", "rar", "tar", "gz"];
 
@@ -24,7 +25,7 @@ pub struct ExpandedEntries {
     pub entries: Vec<EntrantSpec>,
     /// The submission folders whose main script could not be determined.
     pub unusable: Vec<BrokenEntry>,
-    /// The Python files that may not run.
+    /// The programs that may not run.
     pub left_out: Vec<BrokenEntry>,
     pub folders: Vec<PathBuf>,
     /// Whether any entrant is a subfolder.
@@ -64,28 +65,35 @@ impl ExpandedEntries {
     fn open(&mut self, folder: &Path, entry: &EntrantSpec, options: &RosterOptions) -> Result<()> {
         let scripts = strategies_in(folder)?;
         let subfolders = subfolders_of(folder)?;
-        let Some(first) = scripts.first() else {
-            return self.open_class(
-                &Class { folder: folder.to_owned(), subfolders, loose_scripts: scripts },
-                entry,
-                options,
-            );
-        };
-        self.note_ignored_subfolders(first, &subfolders);
-        for script in scripts {
-            self.add_found(EntrantSpec { script, folder: PathBuf::new(), name: None, ..entry.clone() }, options);
+        match scripts.first() {
+            Some(first) => self.note_ignored_subfolders(first, &subfolders),
+            None if subfolders.is_empty() => {}
+            None => {
+                let class = Class { folder: folder.to_owned(), subfolders, loose_scripts: scripts };
+                return self.open_class(&class, entry, options);
+            }
         }
-        self.note_folder(folder)
+        let bots = bots_in(folder)?;
+        let entered = [&scripts[..], &bots].concat();
+        for found in scripts.into_iter().map(Found::Script).chain(bots.into_iter().map(Found::Bot)) {
+            self.add_found(&found, EntrantSpec { name: None, ..entry.clone() }, options);
+        }
+        self.note_folder(folder, &entered)
     }
 
     /// Adds an entrant that the user did not name, unless it is a program that may not run.
-    fn add_found(&mut self, entry: EntrantSpec, options: &RosterOptions) {
-        let source = ScriptSource::File(entry.script.clone());
-        if source.is_python() && !options.allow_programs {
-            let name = entry.name.unwrap_or_else(|| source.name());
-            self.left_out.push(BrokenEntry { name, error: python::not_allowed(&source), spec: None });
-        } else {
-            self.entries.push(entry);
+    fn add_found(&mut self, found: &Found, entry: EntrantSpec, options: &RosterOptions) {
+        let source = ScriptSource::File(found.path().to_owned());
+        let name = entry.name.clone().unwrap_or_else(|| source.name());
+        match found {
+            Found::Script(script) if options.allow_programs || !source.is_python() => {
+                self.entries.push(EntrantSpec { script: script.clone(), folder: PathBuf::new(), ..entry });
+            }
+            Found::Bot(file) if options.allow_programs => {
+                let EntrantSpec { script, folder, .. } = EntrantSpec::of_bot(file);
+                self.entries.push(EntrantSpec { script, folder, name: Some(name), ..entry });
+            }
+            _ => self.left_out.push(BrokenEntry { name, error: python::not_allowed(&source), spec: None }),
         }
     }
 
@@ -97,18 +105,24 @@ impl ExpandedEntries {
             self.has_subfolders = true;
             let (name, home) = (name_of(subfolder), Some(subfolder.clone()));
             match refuse_link_to_classmate(subfolder, subfolders).and_then(|()| entry_in(subfolder, options)) {
-                Ok(script) => {
-                    let folder = PathBuf::new();
-                    self.add_found(EntrantSpec { script, folder, name: Some(name), home, ..entry.clone() }, options);
-                }
+                Ok(found) => self.add_found(&found, EntrantSpec { name: Some(name), home, ..entry.clone() }, options),
                 Err(error) => self.unusable.push(BrokenEntry { name, error, spec: None }),
             }
         }
-        self.note_folder(folder)
+        self.note_folder(folder, &class.loose_scripts)
     }
 
-    fn note_folder(&mut self, folder: &Path) -> Result<()> {
+    /// Records a folder that was opened, and warns of its files that look like entrants, but are not among `entered`.
+    fn note_folder(&mut self, folder: &Path, entered: &[PathBuf]) -> Result<()> {
         self.folders.push(folder.components().collect());
+        let needed =
+            with_needed_files(&Vec::from_iter(entered.iter().filter(|it| !has_extension(it, "rhai")).cloned()));
+        for ProgramFile { path, is_source, .. } in ProgramFile::all_in(folder)?.into_iter().take(limits::ENTRANTS) {
+            if is_source && !needed.contains(&path) {
+                let file = path.display();
+                self.notes.push(format!("{file} is no entrant; if it is a bot, enter it as `{RUN_PREFIX}{file}`"));
+            }
+        }
         for file in contents(folder)?.iter().filter(|file| file.is_file()).take(limits::ENTRANTS) {
             if is_misnamed_script(file) {
                 self.notes.push(format!("{} is no entrant, since it does not end in .rhai or .py", file.display()));
@@ -165,7 +179,7 @@ impl Class {
         let is_named = |subfolder: &&PathBuf| named.iter().any(|path| path.file_name() == subfolder.file_name());
         let subfolders: Vec<PathBuf> = all.iter().filter(is_named).cloned().collect();
         let scripts: Vec<PathBuf> =
-            subfolders.iter().filter_map(|subfolder| entry_in(subfolder, options).ok()).collect();
+            subfolders.iter().filter_map(|subfolder| Some(entry_in(subfolder, options).ok()?.path().into())).collect();
         let has_namesakes = scripts.iter().map(|script| name_of(script)).collect::<HashSet<_>>().len() < scripts.len();
         let collections =
             subfolders.iter().filter(|subfolder| strategies_in(subfolder).is_ok_and(|held| held.len() > 1));
@@ -191,15 +205,23 @@ fn with_forward_slashes(entry: &EntrantSpec, options: &RosterOptions) -> Entrant
     entry
 }
 
+/// Lists the bots that lie in a folder beside its scripts. Such a folder may hold other programs too, such as a teacher's
+/// own, and those must not be run. So a bot must have the word `moves`.
+pub fn bots_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let scripts = strategies_in(folder)?;
+    let programs = ProgramFile::all_in(folder)?.into_iter().filter(|file| file.names_moves).map(|file| file.path);
+    Ok(programs.filter(|path| !scripts.contains(path)).collect())
+}
+
 fn path_of(entry: &EntrantSpec) -> PathBuf {
     entry.folder.join(&entry.script)
 }
 
-fn entry_in(subfolder: &Path, options: &RosterOptions) -> Result<PathBuf> {
+fn entry_in(subfolder: &Path, options: &RosterOptions) -> Result<Found> {
     let home = Some(subfolder.to_owned());
     let usual = options.load_options_in_a_folder()?;
     let options = LoadOptions { home, model: ModelChoice::Unread, interpret: true, ..usual };
-    entry_script(subfolder, &options)
+    entry_of(subfolder, &options)
 }
 
 fn refuse_link_to_classmate(subfolder: &Path, all: &[PathBuf]) -> Result<()> {

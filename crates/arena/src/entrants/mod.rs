@@ -3,9 +3,11 @@
 pub mod contestant;
 pub mod copies;
 mod default_rules;
-mod folders;
+pub mod folders;
 pub mod live_rules;
 pub mod options;
+pub mod program;
+pub mod program_files;
 pub mod roster;
 pub mod scripted;
 pub mod spec;

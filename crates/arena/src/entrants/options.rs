@@ -6,7 +6,7 @@ use plotwright_core::{Error, Registry, Result, Rules};
 use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
 use plotwright_script::{Overrides, Strategy};
 
-use super::contestant::Protocol;
+use super::program::{Protocol, protocol_of};
 use super::spec::{EntrantSpec, Ready};
 
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub struct RosterOptions {
     /// A weight or plot override applies to every script that declares that weight or plot.
     pub overrides: Overrides,
     pub allow_bundled: bool,
-    /// Whether Python files that are found in a folder may run. One that the user names always may.
+    /// Whether the Python files and the bots that are found in a folder may run. One that the user names always may.
     pub allow_programs: bool,
     pub interpret: bool,
     pub script_root: Option<PathBuf>,
@@ -110,8 +110,8 @@ impl RosterOptions {
     }
 
     /// The protocol and the command, if the entry names an outside program.
-    pub(super) fn outside_command<'a>(&self, entry: &'a EntrantSpec) -> Option<(&'static dyn Protocol, &'a str)> {
+    pub fn outside_command<'a>(&self, entry: &'a EntrantSpec) -> Option<(&'static dyn Protocol, &'a str)> {
         let text = entry.script.to_str().filter(|_| entry.ready.is_none())?;
-        self.protocols.iter().find_map(|&protocol| Some((protocol, text.strip_prefix(protocol.prefix())?)))
+        protocol_of(self.protocols, text)
     }
 }

@@ -8,10 +8,11 @@ use plotwright_core::{Error, GameInfo, Result, Rules, cancel};
 use plotwright_language::{LoadOptions, ScriptSource};
 use plotwright_script::{LiveStrategy, Log, Overrides, Strategy, StrategySpec};
 
-use super::contestant::{Contestant, Human, OutsideBot, unused_name};
+use super::contestant::{Contestant, Human, unused_name};
 use super::default_rules::{FoundRules, default_rules, note_of_own_game};
 use super::folders::ExpandedEntries;
 use super::options::RosterOptions;
+use super::program::OutsideBot;
 use super::scripted::{following, print_capped};
 use super::spec::{EntrantSpec, Ready};
 
@@ -148,7 +149,7 @@ impl Roster {
             (Some(Ready::Strategy(strategy)), _) => return self.add_loaded(entry, strategy, loader),
             (Some(Ready::Program(make)), _) => make(&self.rules),
             (None, Some((protocol, command))) => {
-                protocol.contestant(command, &entry.folder, loader.options.think_ms, &self.rules)?
+                protocol.program(command, &entry.folder, loader.options.think_ms, &self.rules)?
             }
             (Some(Ready::Source(_)), _) | (None, None) => return self.add_script(entry, loader),
         };
@@ -263,7 +264,7 @@ impl Member {
                 member.strategy.announce(log);
                 Ok(print_capped(member.strategy.clone(), log))
             }
-            Self::Bot(bot) => Ok(Arc::new(bot.clone())),
+            Self::Bot(bot) => Ok(bot.contestant(log)),
             Self::Human => Err(Error::input("`human` can play only in `watch` and `serve`")),
         }
     }

@@ -89,6 +89,10 @@ impl Contestant for Scripted {
         }
     }
 
+    fn relay(&self, event: Event) {
+        (self.log)(event);
+    }
+
     fn live(&self) -> Option<&LiveStrategy> {
         self.live.as_ref()
     }

@@ -3,12 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plotwright_core::text::Place;
+use plotwright_core::text::{Place, quoted_for_a_shell};
 use plotwright_core::{Error, Rules};
+use plotwright_files::folder_of;
 use plotwright_language::ScriptSource;
 use plotwright_script::{Overrides, Strategy};
 
-use super::contestant::{Contestant, Human};
+use super::contestant::Human;
+use super::folders::name_of;
+use super::program::Program;
+use super::program_files::RUN_PREFIX;
 
 #[derive(Clone, Default)]
 pub struct EntrantSpec {
@@ -31,15 +35,21 @@ pub enum Ready {
     Strategy(Strategy),
     /// A script or a Python class in memory, to be loaded once the run's rules are known.
     Source(ScriptSource),
-    /// A factory that makes the contestant once the run's rules are known.
-    Program(Arc<MakeContestant>),
+    /// A factory that makes the program once the run's rules are known.
+    Program(Arc<MakeProgram>),
 }
 
-type MakeContestant = dyn Fn(&Rules) -> Arc<dyn Contestant> + Send + Sync;
+type MakeProgram = dyn Fn(&Rules) -> Arc<dyn Program> + Send + Sync;
 
 impl EntrantSpec {
     pub fn new(script: &Path) -> Self {
         Self { script: script.to_owned(), ..Self::default() }
+    }
+
+    /// The entry that runs a bot's file, in the file's own folder.
+    pub fn of_bot(file: &Path) -> Self {
+        let command = quoted_for_a_shell(&format!("./{}", name_of(file)));
+        Self { script: format!("{RUN_PREFIX}{command}").into(), folder: folder_of(file).into(), ..Self::default() }
     }
 
     pub fn is_human(&self) -> bool {

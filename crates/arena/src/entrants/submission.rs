@@ -1,4 +1,4 @@
-//! Finds the main script in a folder that one entrant has submitted.
+//! Finds the script or the bot in a folder that one entrant has submitted.
 
 use std::path::{Path, PathBuf};
 
@@ -9,14 +9,66 @@ use plotwright_language::{LoadOptions, ScriptSource, names_no_game, strategies_i
 use plotwright_script::StrategySpec;
 
 use super::folders::{contents, is_misnamed_script, name_of, subfolders_of};
+use super::program_files::ProgramFile;
 
 /// How many folder levels are searched for the script. An unpacked archive adds a level or two.
 const DEEPEST: usize = 5;
 const FILES_NAMED: usize = 5;
 
+/// The main file of an entrant that was found in a folder.
+pub enum Found {
+    /// A Rhai script or a Python agent.
+    Script(PathBuf),
+    /// A program that speaks the line protocol.
+    Bot(PathBuf),
+}
+
+impl Found {
+    pub fn path(&self) -> &Path {
+        let (Self::Script(path) | Self::Bot(path)) = self;
+        path
+    }
+}
+
+/// Finds the folder's script or, if it has none, its bot.
+pub fn entry_of(folder: &Path, options: &LoadOptions) -> Result<Found> {
+    let scripts = by_level(folder, strategies_in)?;
+    if scripts.iter().any(|level| !level.is_empty()) {
+        return entry_script(folder, scripts, options).map(Found::Script);
+    }
+    match by_level(folder, ProgramFile::all_in)?.into_iter().find(|level| !level.is_empty()) {
+        Some(programs) => entry_bot(folder, programs).map(Found::Bot),
+        None => Err(no_script(folder)?),
+    }
+}
+
+/// Picks one of a folder's programs. Each test narrows the choice, unless no program passes it.
+fn entry_bot(folder: &Path, mut programs: Vec<ProgramFile>) -> Result<PathBuf> {
+    let tests: [fn(&ProgramFile) -> bool; 4] = [
+        |file| file.has_stem("run"),
+        |file| file.is_source,
+        |file| file.names_moves,
+        |file| file.has_stem("main") || file.has_stem("bot"),
+    ];
+    for passes in tests {
+        if programs.iter().any(passes) {
+            programs.retain(passes);
+        }
+    }
+    let paths: Vec<PathBuf> = programs.into_iter().map(|file| file.path).collect();
+    only_one(&paths, folder, "programs").map_err(|error| error.help("keep one, or start it from a file called run.sh"))
+}
+
+fn only_one(paths: &[PathBuf], folder: &Path, kind: &str) -> Result<PathBuf> {
+    if let [path] = paths {
+        return Ok(path.clone());
+    }
+    let names = listed(paths, folder);
+    Err(Error::input(format!("{} has several {kind} that could be the entry: {names}", folder.display())))
+}
+
 /// Finds the only strategy in the folder that no other script there imports or extends.
-pub fn entry_script(folder: &Path, options: &LoadOptions) -> Result<PathBuf> {
-    let mut levels = scripts_by_level(folder)?;
+fn entry_script(folder: &Path, mut levels: Vec<Vec<PathBuf>>, options: &LoadOptions) -> Result<PathBuf> {
     let is_rhai = |path: &PathBuf| has_extension(path, "rhai");
     if !options.runs_python {
         if let Some(program) = levels.iter().flatten().next()
@@ -35,28 +87,21 @@ pub fn entry_script(folder: &Path, options: &LoadOptions) -> Result<PathBuf> {
     if scripts.len() > 1 {
         scripts = without_helpers(&levels, options)?;
     }
-    match &scripts[..] {
-        [] => Err(no_script(folder)?),
-        [script] => Ok(script.clone()),
-        several => {
-            let names = listed(several, folder);
-            Err(Error::input(format!("{} has several scripts that could be the entry: {names}", folder.display()))
-                .help("keep one, with the files that it imports or extends"))
-        }
-    }
+    only_one(&scripts, folder, "scripts")
+        .map_err(|error| error.help("keep one, with the files that it imports or extends"))
 }
 
-/// Lists the scripts by depth: first those directly in the folder, then those one level down, and so on.
-fn scripts_by_level(folder: &Path) -> Result<Vec<Vec<PathBuf>>> {
+/// Lists what `find` finds, by depth: first directly in the folder, then one level down, and so on.
+fn by_level<T>(folder: &Path, find: impl Fn(&Path) -> Result<Vec<T>>) -> Result<Vec<Vec<T>>> {
     let mut folders = vec![folder.to_owned()];
     let mut levels = Vec::new();
     for _ in 0..DEEPEST {
-        let mut scripts = Vec::new();
+        let mut found = Vec::new();
         for folder in std::mem::take(&mut folders).iter().take(limits::ENTRANTS) {
-            scripts.extend(strategies_in(folder)?);
+            found.extend(find(folder)?);
             folders.extend(subfolders_of(folder)?);
         }
-        levels.push(scripts);
+        levels.push(found);
     }
     Ok(levels)
 }
@@ -90,7 +135,7 @@ fn no_script(folder: &Path) -> Result<Error> {
         return Ok(Error::input(format!("{} has no script: it is empty", folder.display())));
     }
     let error = Error::input(format!(
-        "{} has no .rhai script or Python agent, only {}",
+        "{} has no .rhai script, Python agent or bot, only {}",
         folder.display(),
         listed(&held, folder)
     ));

@@ -1,63 +1,71 @@
-//! Games as values that can be serialised, so that they can be played in another process.
+//! Plays games in other processes, which need share no file with this one.
 //!
-//! A `Lineup` holds what many games share: the rules and the contestants. A `Job` lists a few games by seed and
-//! seating. So a lineup, which may hold large models, is sent to a worker only once.
+//! A `PackedLineup` holds what many games have in common, as files that are named by a hash of their contents. A `Job`
+//! lists some games, and the names of those files. A `Worker` keeps each file that it is given, so a large model is
+//! sent to it once, however many jobs and lineups use it.
 
+mod batching;
+pub mod dispatch;
 pub mod packed;
+pub mod worker;
 
-use std::sync::Arc;
+use std::time::Duration;
 
-use plotwright_core::{Error, Result, threads};
+use plotwright_core::Result;
+use plotwright_script::Event;
 use serde::{Deserialize, Serialize};
 
-use crate::{Contestant, MatchConfig, Side, play_game};
+use self::packed::PackedLineup;
+use crate::{SeatedGame, Side};
 
-/// The rules and the contestants that the jobs of a run have in common.
-#[derive(Clone)]
-pub struct Lineup {
-    #[doc(hidden)]
-    pub config: MatchConfig,
-    #[doc(hidden)]
-    pub contestants: Vec<Arc<dyn Contestant>>,
+/// A batch of games for a [`Worker`](crate::Worker). The results are the same wherever it is played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Job {
+    /// The version of Plotwright that made the job.
+    version: String,
+    /// The names of the lineup's files. The first describes the lineup.
+    files: Vec<String>,
+    games: Vec<SeatedGame>,
 }
 
-/// A batch of games to play with a [`Lineup`]. The results are the same wherever it is played.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Job(#[doc(hidden)] pub Vec<JobGame>);
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct JobGame {
-    pub seed: u64,
-    /// Indexes into the lineup's contestants, in seat order.
-    pub entrants: Vec<usize>,
-}
-
-/// Each side's result in each game of a [`Job`].
+/// The results of the games of a [`Job`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct JobResult(pub(crate) Vec<Vec<Side>>);
-
-/// Plays jobs somewhere else, such as in other processes.
-pub trait Executor: Send + Sync {
-    /// Plays `job` and returns what [`Lineup::run`] would. A workflow's threads call it concurrently, one job each.
-    ///
-    /// # Errors
-    /// An error ends the workflow.
-    fn run(&self, lineup: &Lineup, job: &Job) -> Result<JobResult>;
+pub struct JobResult {
+    games: Vec<Vec<Side>>,
+    /// How long the games took, without the time to load the lineup.
+    seconds: f64,
+    /// The prints and warnings, each with the index of its contestant.
+    events: Vec<(usize, Event)>,
 }
 
-impl Lineup {
-    /// Plays a job on this thread. A player that fails forfeits its game, which is part of the result.
+/// Has games played somewhere else, such as on a cluster.
+pub trait Executor: Send + Sync {
+    /// Opens a queue for jobs that need the files of `lineup`. A workflow may open several, one after another.
     ///
     /// # Errors
-    /// If the job is for another lineup, the game's own rules fail, or the work is cancelled.
-    pub fn run(&self, job: &Job) -> Result<JobResult> {
-        let play = |JobGame { seed, entrants }: &JobGame| {
-            let seated: Option<Vec<&dyn Contestant>> =
-                entrants.iter().map(|&entrant| Some(&**self.contestants.get(entrant)?)).collect();
-            let has_room = (1..=self.config.most_sides().unwrap_or(usize::MAX)).contains(&entrants.len());
-            let seated = seated.filter(|_| has_room).ok_or_else(|| Error::input("the job is for another lineup"))?;
-            play_game(&self.config, *seed, &seated)
-        };
-        threads::with_large_stack(|| job.0.iter().map(play).collect()).map(JobResult)
-    }
+    /// An error, here or from the queue, ends the workflow.
+    fn open(&self, lineup: PackedLineup) -> Result<Box<dyn JobQueue>>;
+}
+
+/// The jobs of one lineup. Once it is dropped, those that are unfinished are no longer wanted.
+pub trait JobQueue {
+    /// How many jobs can be played at once. That may change as workers come and go.
+    fn slots(&self) -> usize;
+
+    /// Starts a job without waiting for it. `number` identifies it in `wait`.
+    ///
+    /// # Errors
+    /// If no more jobs can be played.
+    fn submit(&mut self, number: u64, job: Job) -> Result<()>;
+
+    /// Waits up to `timeout` for any job to finish, and returns its number and its result.
+    ///
+    /// # Errors
+    /// If a job has failed, or no more can be played.
+    fn wait(&mut self, timeout: Duration) -> Result<Option<(u64, JobResult)>>;
+}
+
+/// What must agree between two processes for them to play the same games.
+fn version() -> String {
+    format!("{} (revision {} of play)", env!("CARGO_PKG_VERSION"), crate::results::revision::CURRENT)
 }

@@ -1,5 +1,6 @@
 //! Plays or replays one game, and runs many games in parallel.
 
+pub mod lineup;
 pub mod played_moves;
 pub mod pool;
 pub mod record;

@@ -8,12 +8,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use plotwright_core::cancel::CancelToken;
-use plotwright_core::{Error, Result, cancel, threads};
+use plotwright_core::{Result, cancel, threads};
+use plotwright_script::Log;
 
 use super::record::Side;
-use crate::{Executor, Job, JobGame, JobResult, Lineup};
+use crate::jobs::dispatch;
+use crate::{Executor, Lineup, SeatedGame};
 
-const TICK: Duration = Duration::from_millis(50);
+pub const TICK: Duration = Duration::from_millis(50);
 /// How many jobs each thread may run ahead of a slow one whose result is due first.
 const MAX_JOBS_AHEAD: u64 = 1024;
 
@@ -22,7 +24,12 @@ pub struct Pool {
     pub threads: usize,
     /// Plays the games elsewhere. If `None`, the pool's own threads play them.
     pub executor: Option<Arc<dyn Executor>>,
+    /// Takes warnings about the executor.
+    pub log: Log,
 }
+
+/// A task's label, and the sides of each of its games.
+pub type PlayedTask<L> = (L, Vec<Vec<Side>>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Order {
@@ -56,18 +63,26 @@ impl Pool {
     /// A pool with the given number of threads, or by default one for each core.
     pub fn new(threads: Option<usize>) -> Self {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
-        Self { threads: threads.unwrap_or_else(cores), executor: None }
+        Self { threads: threads.unwrap_or_else(cores), executor: None, log: Arc::new(drop) }
     }
 
-    /// Plays a job's games on this thread or through the executor. Call it from the `work` closure of `run`.
-    pub fn play(&self, lineup: &Lineup, job: &Job) -> Result<Vec<Vec<Side>>> {
-        let JobResult(games) =
-            self.executor.as_ref().map_or_else(|| lineup.run(job), |executor| executor.run(lineup, job))?;
-        let fits = |(sides, game): (&Vec<Side>, &JobGame)| sides.len() == game.entrants.len();
-        if games.len() != job.0.len() || !games.iter().zip(&job.0).all(fits) {
-            return Err(Error::input("the executor has returned the result of another job"));
+    /// Plays each task's games, on this pool's threads or through its executor, and passes the results to `consume` in
+    /// the order of the tasks. A task is a label and a few games. It stops as `run` does.
+    pub fn play<L: Send>(
+        &self,
+        lineup: &Lineup,
+        tasks: impl Iterator<Item = (L, Vec<SeatedGame>)> + Send,
+        consume: impl FnMut(Update<PlayedTask<L>>) -> Result<bool>,
+    ) -> Result<()> {
+        if let Some(executor) = &self.executor {
+            return dispatch::play(&**executor, &self.log, lineup, tasks, consume);
         }
-        Ok(games)
+        let work = |(label, games): (L, Vec<SeatedGame>), _: &CancelToken| {
+            Ok((label, games.iter().map(|game| lineup.play(game)).collect::<Result<_>>()?))
+        };
+        let outcome = self.run(Order::Given, tasks, work, consume);
+        lineup.stop_idle_processes();
+        outcome
     }
 
     /// Runs `work` on each job in parallel, and passes the results to `consume` on this thread. It stops when the jobs

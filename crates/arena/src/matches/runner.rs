@@ -9,7 +9,7 @@ use std::time::Instant;
 use plotwright_core::text::counted;
 use plotwright_core::{
     AttackEvent, Contest, End, Error, Key, ListedMove, Match, Move, Outcome, Panel, Position, Result, Rules,
-    SeatControl, Setup, Teams, cancel,
+    SeatControl, Setup, Teams, WrittenPosition, cancel,
 };
 
 use super::record::Side;
@@ -32,6 +32,8 @@ pub struct MatchConfig {
     pub lists_moves: bool,
     /// A custom starting position for every game. Results folders do not store it.
     pub start: Option<Arc<dyn Position>>,
+    /// How the user described `start`, so that another process can set it up too.
+    pub written_start: Option<WrittenPosition>,
     /// How many moves at the start of each game are chosen at random from the game's seed.
     pub opening: u32,
     /// The game's teams. For stored results, these are the teams that the games were played with.
@@ -58,7 +60,16 @@ struct SeatPlan {
 impl MatchConfig {
     pub fn new(rules: Rules, max_moves: Option<u64>) -> Self {
         let teams = rules.properties().objective.teams.clone();
-        Self { rules, max_moves, record: false, lists_moves: false, start: None, opening: 0, teams }
+        Self {
+            rules,
+            max_moves,
+            record: false,
+            lists_moves: false,
+            start: None,
+            written_start: None,
+            opening: 0,
+            teams,
+        }
     }
 
     /// Sets the number of random opening moves. Fails if the game allows no opening, or is over by the end of it.
@@ -231,15 +242,20 @@ impl MatchRunner {
         Ok(self.is_over())
     }
 
-    /// Calls the `finish` hook of each side that has not forfeited. Later calls do nothing.
+    /// Tells each player that has not forfeited that the game is over, and calls each side's `finish` hook. Later calls
+    /// do nothing.
     pub fn conclude(&mut self) -> Result<()> {
         if std::mem::replace(&mut self.is_concluded, true) {
             return Ok(());
         }
-        for side in 0..self.seating.sides {
-            if self.seats[side].player.is_some() && self.seats[side].fault.is_none() {
-                let view = self.view(side)?;
-                self.seats[side].ask_for_stats(view.turn())?;
+        for seat in 0..self.seats.len() {
+            if self.seats[seat].player.is_none() || self.seats[seat].fault.is_some() {
+                continue;
+            }
+            let view = self.view(seat)?;
+            self.seats[seat].player.iter_mut().for_each(|player| player.note_end(view.turn()));
+            if !self.is_stand_in(seat) {
+                self.seats[seat].ask_for_stats(view.turn())?;
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Smoke-tests a script in a few short games, to find runtime errors before a long run starts.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::grouped;
@@ -13,6 +13,7 @@ use crate::Contestant;
 const MOVES: u64 = 200;
 /// The time limit for each game, so a slow search plays fewer than `MOVES` moves.
 const TIME: Duration = Duration::from_millis(500);
+const TIME_FOR_A_BOT: Duration = Duration::from_secs(2);
 
 /// Plays the games, as self-play if the rules have opponents. Returns the number of decisions made.
 pub fn play_short_games(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Result<u64> {
@@ -22,9 +23,11 @@ pub fn play_short_games(contestant: &dyn Contestant, rules: &Rules, games: u64) 
     for game in 0..games {
         let mut runner = MatchRunner::new(&config, game_seed(0, game), &vec![contestant; sides])?;
         let mut stopwatch = Stopwatch::UNSTARTED;
+        let started = Instant::now();
         runner.finish(|made| {
             decisions += made;
-            stopwatch.elapsed() < TIME
+            // An outside bot's thinking takes none of this thread's CPU time.
+            stopwatch.elapsed() < TIME && (contestant.program().is_none() || started.elapsed() < TIME_FOR_A_BOT)
         })?;
         runner.conclude()?;
         check_no_fault(&runner, 0, game)?;

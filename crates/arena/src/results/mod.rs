@@ -5,6 +5,6 @@ mod journal;
 pub mod manifest;
 pub mod reader;
 pub mod replaced;
-mod revision;
+pub mod revision;
 pub mod rounds;
 pub mod stored_decision;

@@ -1,13 +1,12 @@
 //! Plays two strategies in pairs of games until a sequential test decides between them.
 
-use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Contest, End, Ranking, Result};
 
 use super::ledger::capped_notice;
 use super::repeats;
-use super::schedule::{Pairing, Seating};
+use super::schedule::Pairing;
 use crate::stats::{Differences, LLR_BOUND, Lead, Moments, Pentanomial, ScoreRange};
-use crate::{Job, JobGame, Lineup, MatchConfig, Order, Pool, Side, Update};
+use crate::{Lineup, MatchConfig, Pool, SeatedGame, Side, Update};
 
 /// If the first this many pairs show no difference in any move, the two strategies are declared identical.
 const PAIRS_TO_BE_IDENTICAL: u64 = 100;
@@ -114,21 +113,32 @@ impl SequentialTest {
     pub fn run(&self, pool: &Pool, mut progress: impl FnMut(&Comparison)) -> Result<Comparison> {
         let mut comparison = Comparison::default();
         let contest = self.contest();
-        let game = |number: u64| -> Result<[Side; 2]> {
-            let Seating { seed, entrants } = Pairing::of([0, 1]).seating(contest, self.seed, number);
-            let sides_in_a_match = if contest == Contest::Race { 1 } else { 2 };
-            let games = entrants.chunks(sides_in_a_match).map(|seated| JobGame { seed, entrants: seated.to_vec() });
-            let mut sides = pool.play(&self.lineup, &Job(games.collect()))?.concat();
-            if contest == Contest::Race {
-                Side::rank(&mut sides, contest);
+        let sides_in_a_match = if contest == Contest::Race { 1 } else { 2 };
+        let task = |pair: u64| {
+            let seatings =
+                [2 * pair, 2 * pair + 1].map(|number| Pairing::of([0, 1]).seating(contest, self.seed, number));
+            let mut games = Vec::new();
+            for &SeatedGame { seed, ref entrants } in &seatings {
+                games.extend(
+                    entrants.chunks(sides_in_a_match).map(|seated| SeatedGame { seed, entrants: seated.into() }),
+                );
             }
-            sides.rotate_left(entrants[0]);
-            Ok([sides.swap_remove(0), sides.swap_remove(0)])
+            (seatings.map(|seating| seating.entrants[0]), games)
         };
-        let work = |pair: u64, _: &CancelToken| Ok([game(2 * pair)?, game(2 * pair + 1)?]);
-        pool.run(Order::Given, 0..self.max_pairs, work, |update| {
+        pool.play(&self.lineup, (0..self.max_pairs).map(task), |update| {
             match update {
-                Update::Done(games) => comparison.add(&games, self),
+                Update::Done((first_seated, played)) => {
+                    let mut sides = played.into_iter().flatten();
+                    let games = first_seated.map(|first| {
+                        let mut game = [(); 2].map(|()| sides.next().unwrap_or_default());
+                        if contest == Contest::Race {
+                            Side::rank(&mut game, contest);
+                        }
+                        game.rotate_left(first);
+                        game
+                    });
+                    comparison.add(&games, self);
+                }
                 Update::Tick => progress(&comparison),
             }
             comparison.judge(self);

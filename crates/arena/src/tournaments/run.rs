@@ -1,14 +1,13 @@
 //! Plays the games of a schedule.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Contest, Result, cancel};
 
 use super::game_set::GameSet;
 use super::pairer::Pairer;
 use super::schedule::{Round, Schedule, Shard};
-use crate::{Job, JobGame, Lineup, Order, Pool, Record, Side, Update, game_seed};
+use crate::{Lineup, Pool, Record, SeatedGame, Side, Update, game_seed};
 
 pub struct ScheduleRun<'a> {
     pub lineup: &'a Lineup,
@@ -109,12 +108,27 @@ impl ScheduleRun<'_> {
         salts.fold(self.schedule.seed, |seed, salt| seed ^ salt)
     }
 
-    fn play_seated(&self, seed: u64, entrants: &[usize]) -> Result<Vec<Side>> {
-        let sides = match (self.played_before)(seed, entrants) {
-            Some(sides) => sides,
-            None => self.pool.play(self.lineup, &Job(vec![JobGame { seed, entrants: entrants.to_vec() }]))?.remove(0),
-        };
-        Ok(sides.into_iter().zip(entrants).map(|(side, &entrant)| Side { entrant, ..side }).collect())
+    /// Plays one game for each label, unless it has been played before. `consume` gets its sides, in order.
+    fn play_each<L: Send>(
+        &self,
+        games: impl Iterator<Item = (L, SeatedGame)> + Send,
+        mut consume: impl FnMut(Update<(L, u64, Vec<Side>)>) -> Result<()>,
+    ) -> Result<()> {
+        let tasks = games.map(|(label, game)| {
+            let known = (self.played_before)(game.seed, &game.entrants);
+            let to_play = if known.is_some() { Vec::new() } else { vec![game.clone()] };
+            ((label, game, known), to_play)
+        });
+        self.pool.play(self.lineup, tasks, |update| {
+            let Update::Done(((label, game, known), mut played)) = update else {
+                return consume(Update::Tick).map(|()| true);
+            };
+            let mut sides = known.or(played.pop()).unwrap_or_default();
+            for (side, entrant) in sides.iter_mut().zip(game.entrants) {
+                side.entrant = entrant;
+            }
+            consume(Update::Done((label, game.seed, sides))).map(|()| true)
+        })
     }
 }
 
@@ -157,36 +171,42 @@ impl<'a> RoundRun<'a> {
 
     /// Plays a round in which the sides of each pairing share one match.
     fn play_shared(&self, consume: Consumer<'_>) -> Result<()> {
-        let work = |fixture: Fixture, _: &CancelToken| {
+        let game = |fixture: Fixture| {
             let pairing = &self.round.pairings[fixture.pairing];
-            let seating =
-                pairing.seating(self.run.contest(), self.run.seed_for(&pairing.entrants), self.number_of(fixture));
-            let sides = self.run.play_seated(seating.seed, &seating.entrants)?;
-            Ok(self.record(fixture, seating.seed, sides))
+            pairing.seating(self.run.contest(), self.run.seed_for(&pairing.entrants), self.number_of(fixture))
         };
-        self.run.pool.run(Order::Given, self.fixtures(), work, |update| consume(update).map(|()| true))
+        self.run.play_each(self.fixtures().map(|fixture| (fixture, game(fixture))), |update| match update {
+            Update::Done((fixture, seed, sides)) => consume(Update::Done(self.record(fixture, seed, sides))),
+            Update::Tick => consume(Update::Tick),
+        })
     }
 
     /// Plays a round of a race. Each entrant plays each seed once, and that solo run is compared with every rival's.
     fn play_race(&self, consume: Consumer<'_>) -> Result<()> {
-        let jobs = (0..self.run.schedule.games).flat_map(|index| self.solo_games_at(index));
-        // A cancelled run is delivered as `None`, so that the finished runs on the same seed still get recorded.
-        let work = |solo: SoloGame, _: &CancelToken| Ok((solo, cancel::unless_cancelled(self.play_solo(solo))?));
-        let mut played: HashMap<usize, Side> = HashMap::new();
-        self.run.pool.run(Order::Given, jobs, work, |update| {
-            let Update::Done((solo, side)) = update else {
-                consume(Update::Tick)?;
-                return Ok(true);
-            };
-            played.extend(side.map(|side| (solo.entrant, side)));
-            if solo.is_last_on_its_seed {
-                for record in self.fixtures_at(solo.index).map_while(|fixture| self.meeting(fixture, &played)) {
-                    consume(Update::Done(record))?;
-                }
-                played.clear();
+        let solos = (0..self.run.schedule.games).flat_map(|index| self.solo_games_at(index));
+        let game = |solo: SoloGame| {
+            let seed = game_seed(self.run.seed_for(&[solo.entrant]), self.number_of(self.first_fixture_of(solo)));
+            SeatedGame { seed, entrants: vec![solo.entrant] }
+        };
+        // The finished runs that are not in a record yet, by their seed's index and then by entrant.
+        let mut played: BTreeMap<u64, HashMap<usize, Side>> = BTreeMap::new();
+        self.run.play_each(solos.map(|solo| (solo, game(solo))), |update| {
+            let Update::Done((solo, seed, mut sides)) = update else { return consume(Update::Tick) };
+            let seed = (seed != self.race_seed(self.first_fixture_of(solo))).then_some(seed);
+            played.entry(solo.index).or_default().insert(solo.entrant, Side { seed, ..sides.swap_remove(0) });
+            if solo.is_last_on_its_seed { self.record_meetings(&mut played, consume) } else { Ok(()) }
+        })?;
+        // After a cancellation, the runs that did finish are still recorded.
+        self.record_meetings(&mut played, consume)
+    }
+
+    fn record_meetings(&self, played: &mut BTreeMap<u64, HashMap<usize, Side>>, consume: Consumer<'_>) -> Result<()> {
+        for (index, sides) in std::mem::take(played) {
+            for record in self.fixtures_at(index).map_while(|fixture| self.meeting(fixture, &sides)) {
+                consume(Update::Done(record))?;
             }
-            Ok(true)
-        })
+        }
+        Ok(())
     }
 
     fn solo_games_at(&self, index: u64) -> Vec<SoloGame> {
@@ -203,11 +223,8 @@ impl<'a> RoundRun<'a> {
         game_seed(self.run.schedule.seed, self.number_of(fixture))
     }
 
-    fn play_solo(&self, solo: SoloGame) -> Result<Side> {
-        let fixture = Fixture { pairing: self.first_pairings[&solo.entrant], index: solo.index };
-        let seed = game_seed(self.run.seed_for(&[solo.entrant]), self.number_of(fixture));
-        let side = self.run.play_seated(seed, &[solo.entrant])?.swap_remove(0);
-        Ok(Side { seed: (seed != self.race_seed(fixture)).then_some(seed), ..side })
+    fn first_fixture_of(&self, solo: SoloGame) -> Fixture {
+        Fixture { pairing: self.first_pairings[&solo.entrant], index: solo.index }
     }
 
     /// Combines solo runs into a record, or returns `None` if one was cancelled. Each tape is stored only once.

@@ -6,7 +6,7 @@ use plotwright_core::text::grouped;
 use plotwright_core::{Contest, Error, Ranking, Result, Rng, Rules, Stream, limits};
 use serde::{Deserialize, Serialize};
 
-use crate::game_seed;
+use crate::{SeatedGame, game_seed};
 
 /// A tournament's format, which decides who plays whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,12 +66,6 @@ pub struct Pairing {
     pub first_number: u64,
 }
 
-pub struct Seating {
-    pub seed: u64,
-    /// The entrants of the pairing, in seat order.
-    pub entrants: Vec<usize>,
-}
-
 impl Format {
     #[doc(hidden)]
     pub const CHOICES: [(&str, Self); 5] = [
@@ -117,7 +111,7 @@ impl Pairing {
     }
 
     /// The seed and the seat order of the pairing's `number`th game.
-    pub fn seating(&self, contest: Contest, run_seed: u64, number: u64) -> Seating {
+    pub fn seating(&self, contest: Contest, run_seed: u64, number: u64) -> SeatedGame {
         let mut entrants = self.entrants.clone();
         let sides = entrants.len();
         let seed = game_seed(run_seed, block_of(contest, sides, number));
@@ -131,7 +125,7 @@ impl Pairing {
         if contest != Contest::Race {
             entrants.rotate_left((number % sides as u64) as usize);
         }
-        Seating { seed, entrants }
+        SeatedGame { seed, entrants }
     }
 }
 

@@ -42,7 +42,7 @@ impl State {
     pub fn written(&self) -> Result<(WrittenView, Viewer)> {
         let seat = if let Actor::Seat(seat) = self.actor() { seat } else { self.viewer.unwrap_or(0) };
         with_large_stack(|| {
-            let written = WrittenView::of(Turn { position: &*self.position, seat })?;
+            let written = WrittenView::of(Turn { position: &*self.position, seat }, &self.position.moves())?;
             // A view that has been played on has had its blanks filled in.
             let has_blanks = self.viewer == Some(seat)
                 && self.actor() == Actor::Seat(seat)

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::moves::Action;
+use super::moves::{Action, Move};
 use super::position::{Position, Turn};
 use crate::{Error, Result, Rules};
 
@@ -14,8 +14,10 @@ pub struct WrittenView {
     pub view: serde_json::Value,
     /// The names of the legal moves.
     pub moves: Vec<String>,
-    /// The number of each of `moves`.
+    /// The number of each of `moves`. A view that was written by hand may lack them.
+    #[serde(default)]
     pub actions: Vec<Action>,
+    #[serde(default)]
     pub move_number: u64,
 }
 
@@ -29,8 +31,8 @@ pub struct Viewer {
 }
 
 impl WrittenView {
-    pub fn of(Turn { position, seat }: Turn<'_>) -> Result<Self> {
-        let legal = position.moves();
+    /// `legal` is the position's `moves`, which the caller may need too.
+    pub fn of(Turn { position, seat }: Turn<'_>, legal: &[Move]) -> Result<Self> {
         Ok(Self {
             view: position.to_json(seat)?,
             moves: legal.iter().map(|&mv| position.move_name(mv)).collect::<Result<_>>()?,
@@ -59,8 +61,9 @@ impl WrittenView {
             return Err(Self::misfit(format_args!("they have no seat {} of {}", viewer.seat, viewer.seats)));
         }
         let position = rules.set.position_of(self, viewer)?;
-        let actions = position.moves().into_iter().map(|mv| position.action(mv));
-        if !actions.eq(self.actions.iter().copied()) {
+        let legal = position.moves();
+        let has_same_actions = legal.iter().zip(&self.actions).all(|(&mv, &action)| position.action(mv) == action);
+        if legal.len() != self.moves.len() || !has_same_actions {
             return Err(Self::misfit("they give other moves there"));
         }
         Ok(position)

@@ -70,11 +70,11 @@ impl<'a> Node<'a> {
 
     /// The value as JSON. A bare word becomes a string, and `None` becomes null.
     pub fn to_json(self) -> Result<serde_json::Value> {
-        if self.text.starts_with('[') {
-            return self.items()?.into_iter().map(Self::to_json).collect();
-        }
         if self.is_compound() {
-            return self.fields()?.into_iter().map(|field| Ok((field.name, field.value.to_json()?))).collect();
+            return match self.parse()? {
+                Parts::Items(items) => items.into_iter().map(|item| self.part(item).to_json()).collect(),
+                Parts::Fields(pairs) => pairs.into_iter().map(|(name, it)| Ok((name, self.part(it).to_json()?))).collect(),
+            };
         }
         if self.is_none() {
             return Ok(serde_json::Value::Null);

@@ -15,6 +15,7 @@ use super::game::TrackedGame;
 use super::message::{Move, Start, ToBot};
 use super::ponderer::Ponderer;
 use super::{message, versus_rules};
+use crate::process::read_message;
 
 struct Bot<'a> {
     contestant: &'a dyn Contestant,
@@ -63,10 +64,7 @@ impl Bot<'_> {
             "features": ["move_info", "randomizer"],
         }))?;
         for number in 1u64.. {
-            let Some(line) = message::read_line(&mut input)? else { break };
-            if line.is_err() {
-                input.skip_until(b'\n')?;
-            }
+            let Some(line) = read_message(&mut input)? else { break };
             let message = line.and_then(|line| serde_json::from_str::<ToBot>(&line).map_err(|cause| cause.to_string()));
             if matches!(message, Ok(ToBot::Quit)) {
                 break;

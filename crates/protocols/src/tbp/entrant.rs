@@ -1,21 +1,23 @@
 //! An outside bot as an entrant. Each game gets a process of its own, and every move is checked.
 
 use std::any::Any;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use plotwright_arena::{Contestant, Protocol};
+use plotwright_arena::{Launch, Printer, Program, Protocol};
 use plotwright_core::{Decision, Error, Player, Result, Rules, Turn, Wanted, cancel, limits};
 use plotwright_games::tetris::modes::TetrisPosition;
 use plotwright_games::tetris::rules::{Placement, Well};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::connection::{Connection, Request};
 use super::message::{FromBot, Move, Start, ToBot};
-use super::process::{Process, Request};
-use super::wait_timer::SLICE;
 use super::{USUAL_RULES, is_timed, message, versus_rules};
+use crate::process::Process;
+use crate::process::command::Command;
+use crate::process::wait_timer::SLICE;
 
 const PREFIX: &str = "tbp:";
 /// How long, beyond its thinking time, a bot that suggests no move keeps being asked again.
@@ -33,71 +35,57 @@ impl Protocol for Tbp {
         PREFIX
     }
 
-    fn usual_rules(&self) -> &'static str {
-        USUAL_RULES
+    fn usual_rules(&self) -> Option<&'static str> {
+        Some(USUAL_RULES)
     }
 
-    /// Splits `command` into words as a shell would, without running a shell. The bot will run in `folder`.
-    fn contestant(
-        &self,
-        command: &str,
-        folder: &Path,
-        think_ms: Option<u64>,
-        rules: &Rules,
-    ) -> Result<Arc<dyn Contestant>> {
+    fn program(&self, text: &str, folder: &Path, think_ms: Option<u64>, rules: &Rules) -> Result<Arc<dyn Program>> {
         if !versus_rules(rules)?.hold {
             let message = format!("an outside bot cannot play under `{rules}`: the protocol assumes a hold");
             return Err(Error::input(message).help("add `--rule hold=true`"));
         }
-        // On Windows a backslash separates folders, so it must not be read as an escape.
-        let words = shlex::split(&if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() });
-        let Some([program, arguments @ ..]) = words.as_deref() else {
-            return Err(Error::input(format!("`{PREFIX}{command}` is not a command"))
-                .help("write `tbp:PROGRAM ARGUMENTS`, and close every quote"));
-        };
-        let folder = std::path::absolute(Path::new(".").join(folder)).map_err(Error::io("find", folder))?;
-        let program = if program.contains('/') { folder.join(program) } else { program.into() };
-        let name = program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let command = Arc::new(Command::parse(PREFIX, text, folder, think_ms)?);
+        let name = command.program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let is_timed = is_timed(rules);
         let think_ms = think_ms.unwrap_or(if is_timed { DEFAULT_MS_PER_FRAME } else { DEFAULT_MS_PER_MOVE });
         let think = Duration::from_millis(think_ms.min(limits::THINK_MILLISECONDS));
-        // Start the program once now, so that a bad command is reported as the user's error and not as a forfeit.
-        Process::start(&program, arguments, &folder)?;
-        let arguments = arguments.to_vec();
-        Ok(Arc::new(OutsideBot { name, command: command.to_owned(), program, arguments, folder, think, is_timed }))
+        Process::check_that_it_starts(&command)?;
+        Ok(Arc::new(TbpBot { name, command, think, is_timed }))
     }
 }
 
-#[derive(Clone, Default)]
-struct OutsideBot {
+#[derive(Clone)]
+struct TbpBot {
     name: String,
-    command: String,
-    program: PathBuf,
-    arguments: Vec<String>,
-    folder: PathBuf,
+    command: Arc<Command>,
     /// The bot's thinking time for each move, or for each frame under timed rules.
     think: Duration,
     is_timed: bool,
 }
 
-impl Contestant for OutsideBot {
+impl Program for TbpBot {
     fn name(&self) -> &str {
         &self.name
     }
 
-    fn player(&self, _seed: u64, _seat: usize) -> Option<Box<dyn Player>> {
-        Some(Box::new(BotPlayer { bot: self.clone(), ..BotPlayer::default() }))
+    fn fingerprint(&self) -> String {
+        format!("{} (think {} ms)", self.command.launch.entry, self.think.as_millis())
     }
 
-    fn fingerprint(&self) -> String {
-        format!("{PREFIX}{} (think {} ms)", self.command, self.think.as_millis())
+    fn player(&self, _seed: u64, _seat: usize, print: &Printer) -> Box<dyn Player> {
+        let (bot, print) = (self.clone(), print.clone());
+        Box::new(BotPlayer { bot, print, connection: None, predicted: None, last_update: None, pending_error: None })
+    }
+
+    fn launch(&self) -> Option<&Launch> {
+        Some(&self.command.launch)
     }
 }
 
-#[derive(Default)]
 struct BotPlayer {
-    bot: OutsideBot,
-    process: Option<Process>,
+    bot: TbpBot,
+    print: Printer,
+    connection: Option<Connection>,
     /// The well as the bot believes it to be.
     predicted: Option<Well>,
     /// The frame, and the real time, at which the bot was last told about the game.
@@ -107,13 +95,13 @@ struct BotPlayer {
 }
 
 impl BotPlayer {
-    fn connect(&self, well: &Well) -> Result<Process> {
-        let process = Process::start(&self.bot.program, &self.bot.arguments, &self.bot.folder)?;
-        process.expect("info", |message| matches!(message, FromBot::Info).then_some(()))?;
+    fn connect(&self, well: &Well) -> Result<Connection> {
+        let mut connection = Connection::open(&self.bot.command, &self.print)?;
+        connection.expect("info", |message| matches!(message, FromBot::Info).then_some(()))?;
         let randomizer = message::randomizer_name(well.rules.randomizer).into();
-        process.request(Request::Send(ToBot::Rules { randomizer }));
-        process.expect("ready", |message| matches!(message, FromBot::Ready).then_some(()))?;
-        Ok(process)
+        connection.request(Request::Send(ToBot::Rules { randomizer }));
+        connection.expect("ready", |message| matches!(message, FromBot::Ready).then_some(()))?;
+        Ok(connection)
     }
 
     /// The `new_piece` messages that bring the bot up to date, or `None` if it must be restarted with the whole
@@ -128,14 +116,14 @@ impl BotPlayer {
     }
 
     /// Sets the bot thinking about the position.
-    fn show(&mut self, well: &Well) -> Result<Process> {
-        let process = self.process.take().map_or_else(|| self.connect(well), Ok)?;
+    fn show(&mut self, well: &Well) -> Result<Connection> {
+        let connection = self.connection.take().map_or_else(|| self.connect(well), Ok)?;
         // The next message is due within this time, even if the game is slowed to real time for a spectator.
         let longest_piece = LONGEST_PIECE.saturating_add(well.rules.fewest_frames_a_piece());
         let frames = if self.bot.is_timed { longest_piece.saturating_add(well.rules.start_delay) } else { 0 };
         let max_silence = self.bot.think.max(Duration::from_millis(DEFAULT_MS_PER_FRAME)).saturating_mul(frames);
-        process.request(Request::Think { start: Start::of(well), catch_up: self.catch_up(well), max_silence });
-        Ok(process)
+        connection.request(Request::Think { start: Start::of(well), catch_up: self.catch_up(well), max_silence });
+        Ok(connection)
     }
 
     /// Sleeps until the bot has had its thinking time for every frame since the last update.
@@ -151,11 +139,11 @@ impl BotPlayer {
     fn tell_ahead(&mut self, turn: Turn<'_>) -> Result<()> {
         let position = wells(turn)?;
         let well = &position.wells[turn.seat];
-        if self.process.is_none() {
-            self.process = Some(self.connect(well)?);
+        if self.connection.is_none() {
+            self.connection = Some(self.connect(well)?);
         }
         self.keep_pace(position.frame)?;
-        self.process = Some(self.show(well)?);
+        self.connection = Some(self.show(well)?);
         self.predicted = Some(well.clone());
         Ok(())
     }
@@ -182,16 +170,17 @@ impl Player for BotPlayer {
         }
         let position = wells(turn)?;
         let mut well = position.wells[turn.seat].clone();
-        let process = self.show(&well)?;
+        let mut connection = self.show(&well)?;
         if self.bot.is_timed {
             self.keep_pace(position.frame)?;
         } else {
             wait(self.bot.think)?;
         }
 
-        let accepted = first_legal(&suggestions(&process)?, &position.placements())?;
-        process.request(Request::Send(ToBot::Play { mv: accepted.suggestion }));
-        self.process = Some(process);
+        let accepted = first_legal(&suggestions(&mut connection)?, &position.placements());
+        let accepted = accepted.map_err(|error| connection.process.blame(error))?;
+        connection.request(Request::Send(ToBot::Play { mv: accepted.suggestion }));
+        self.connection = Some(connection);
         if accepted.has_named_spin {
             well.lock(accepted.placement);
             self.predicted = Some(well);
@@ -200,12 +189,12 @@ impl Player for BotPlayer {
     }
 }
 
-fn suggestions(process: &Process) -> Result<Vec<Value>> {
+fn suggestions(connection: &mut Connection) -> Result<Vec<Value>> {
     let read = |message: FromBot| if let FromBot::Suggestion { moves } = message { Some(moves) } else { None };
-    let mut wait_timer = process.wait_timer();
+    let mut wait_timer = connection.process.wait_timer();
     loop {
-        process.request(Request::Send(ToBot::Suggest));
-        let moves = process.expect("suggestion", read)?;
+        connection.request(Request::Send(ToBot::Suggest));
+        let moves = connection.expect("suggestion", read)?;
         if !moves.is_empty() || wait_timer.spent() >= GRACE {
             return Ok(moves);
         }

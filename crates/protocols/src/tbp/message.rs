@@ -1,9 +1,5 @@
 //! The protocol's messages (tetris-bot-protocol/tbp-spec), one JSON object a line.
 
-use std::io;
-use std::io::{BufRead, Read};
-
-use plotwright_core::limits;
 use plotwright_games::tetris::rules::{
     Bag, CEILING, Colours, GARBAGE, Location, Piece, Placement, Randomizer, Spin, WIDTH, Well,
 };
@@ -159,21 +155,5 @@ impl Move {
             return Err(format!("the piece at {x}, {y} is outside the board"));
         }
         Ok(Placement { location: location.canonical(), spin: Spin::ALL[spin], held: false })
-    }
-}
-
-/// Reads the next line that is not blank. The inner error is for a line that is too long, and `None` ends the input.
-pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, String>>> {
-    loop {
-        let mut line = Vec::new();
-        if input.take(limits::BOT_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
-            return Ok(None);
-        }
-        if line.len() > limits::BOT_MESSAGE_BYTES && !line.ends_with(b"\n") {
-            return Ok(Some(Err("a message is longer than the limit of 1 MiB".to_owned())));
-        }
-        if !line.trim_ascii().is_empty() {
-            return Ok(Some(Ok(encoding_rs::UTF_8.decode(&line).0.into_owned())));
-        }
     }
 }

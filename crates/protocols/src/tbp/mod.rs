@@ -1,12 +1,11 @@
 //! The Tetris Bot Protocol, from both ends: our scripts as bots, and outside bots as entrants.
 
 mod bot;
+mod connection;
 mod entrant;
 mod game;
 mod message;
 mod ponderer;
-mod process;
-mod wait_timer;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -16,7 +15,6 @@ pub use entrant::Tbp;
 use plotwright_core::{Error, Result, Rules};
 use plotwright_games::tetris::rule_set::Tetris;
 use plotwright_games::tetris::rules::TetrisRules;
-pub use process::kill_all;
 
 pub const USUAL_RULES: &str = "guideline";
 

@@ -69,7 +69,8 @@ impl ScriptedPosition {
             .map_err(|error| WrittenView::misfit(format_args!("it is {}", error.message())))?;
         position.moves_made[seat] = written.moves_made();
         position.payoffs.clear();
-        if sees_all || !game.has_secrets() || written.actions.is_empty() {
+        position.viewer = (game.has_secrets() && !sees_all).then_some(seat);
+        if position.viewer.is_none() || written.actions.is_empty() {
             position.find_turn()?;
             return Ok(position);
         }
@@ -77,7 +78,6 @@ impl ScriptedPosition {
         let offset = game.encoding().action_offset();
         position.actor = Actor::Seat(seat);
         position.legal = written.actions.iter().map(|action| action.0.wrapping_sub(offset)).collect();
-        position.viewer = Some(seat);
         position.chance_streak = 0;
         if game.secrets == Secrets::Kept && !position.state_gives_same_turn() {
             position.names = Some(names_on_view(game, &position.state, seat, &position.legal));

@@ -1,23 +1,18 @@
-//! An outside bot's process. Two threads do its reading and writing, so that it can never block a game.
+//! The frontend's connection to a bot. A thread does the writing, so that it can stop a bot that is left thinking.
 
-use std::io::{BufReader, Write};
-use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
-use std::time::{Duration, Instant};
+use std::io::Write;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
 
-use plotwright_core::{Error, Result, cancel, limits, threads};
+use plotwright_arena::Printer;
+use plotwright_core::{Error, Result, threads};
 
-use super::message;
 use super::message::{FromBot, Start, ToBot};
-use super::wait_timer::{SLICE, WaitTimer};
+use crate::process::command::Command;
+use crate::process::{PATIENCE, Process};
 
 /// A bot uses CPU and memory until it is stopped, so it is sent `stop` if its game makes no progress for this long.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
-const TIME_TO_QUIT: Duration = Duration::from_millis(100);
-
-static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
 
 pub enum Request {
     Send(ToBot),
@@ -30,50 +25,17 @@ pub enum Request {
     },
 }
 
-pub struct Process {
-    child: Arc<Mutex<Child>>,
+pub struct Connection {
     requests: Sender<Request>,
-    answers: Receiver<Result<FromBot, String>>,
+    pub process: Process,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Kills every outside bot, for a run that must exit at once without running destructors.
-pub fn kill_all() {
-    for child in locked(&RUNNING).iter().filter_map(Weak::upgrade) {
-        kill(&mut locked(&child));
-    }
-}
-
-/// Kills the bot and, on Unix, every process that it started.
-fn kill(child: &mut Child) {
-    #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
-    let _ = child.kill();
-    let _ = child.wait();
-}
-
-impl Process {
-    pub fn start(program: &Path, arguments: &[String], folder: &Path) -> Result<Self> {
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().map_err(Error::io("start", program))?;
-        let pipes = child.stdin.take().zip(child.stdout.take());
-        let child = Arc::new(Mutex::new(child));
-        locked(&RUNNING).retain(|child| child.strong_count() > 0);
-        locked(&RUNNING).push(Arc::downgrade(&child));
+impl Connection {
+    pub fn open(command: &Command, print: &Printer) -> Result<Self> {
+        let (process, input) = Process::start(command, print)?;
         let (requests, inbox) = mpsc::channel();
-        let (outbox, answers) = mpsc::sync_channel(4);
-        let process = Self { child, requests, answers };
-        if let Some((input, output)) = pipes {
-            threads::spawn_plain(move || drop(write(input, &inbox)))?;
-            threads::spawn_plain(move || read(output, &outbox))?;
-        }
-        Ok(process)
+        threads::spawn_plain(move || drop(write(input, &inbox)))?;
+        Ok(Self { requests, process })
     }
 
     /// Passes a request to the writer thread. If the bot has exited, the next `expect` reports that.
@@ -82,51 +44,29 @@ impl Process {
     }
 
     /// Waits for the first message that `read` accepts. Others are ignored, as the protocol requires.
-    pub fn expect<T>(&self, what: &str, read: impl Fn(FromBot) -> Option<T>) -> Result<T> {
-        let mut wait_timer = self.wait_timer();
-        while wait_timer.spent().as_secs() < limits::BOT_PATIENCE_SECONDS {
-            cancel::check()?;
-            let problem = match self.answers.recv_timeout(SLICE) {
-                Ok(Ok(FromBot::Error { reason })) => format!("the bot reported an error: {reason}"),
-                Ok(Ok(message)) => match read(message) {
+    pub fn expect<T>(&mut self, what: &str, read: impl Fn(FromBot) -> Option<T>) -> Result<T> {
+        let process = &mut self.process;
+        let mut deadline = process.deadline(PATIENCE);
+        let problem = loop {
+            let line = process.read_line(&mut deadline).map_err(|it| process.blame_for(it, &format!("`{what}`")))?;
+            match serde_json::from_str(&line) {
+                Ok(FromBot::Error { reason }) => break format!("the bot reported an error: {reason}"),
+                Ok(message) => match read(message) {
                     Some(answer) => return Ok(answer),
                     None => continue,
                 },
-                Ok(Err(cause)) => format!("instead of `{what}`, the bot gave {cause}"),
-                Err(RecvTimeoutError::Timeout) => continue,
-                Err(RecvTimeoutError::Disconnected) => format!("the bot crashed or exited before `{what}`"),
-            };
-            return Err(Error::script(problem));
-        }
-        Err(Error::script(format!("the bot hung: no `{what}` within {} seconds", limits::BOT_PATIENCE_SECONDS)))
-    }
-
-    pub fn wait_timer(&self) -> WaitTimer {
-        WaitTimer::new(locked(&self.child).id())
+                Err(cause) => {
+                    break format!("instead of `{what}`, the bot gave a line that is not a message ({cause})");
+                }
+            }
+        };
+        Err(process.blame(Error::script(problem)))
     }
 }
 
-impl Drop for Process {
+impl Drop for Connection {
     fn drop(&mut self) {
         self.request(Request::Send(ToBot::Quit));
-        let deadline = Instant::now() + TIME_TO_QUIT;
-        while let Some(left) = deadline.checked_duration_since(Instant::now()) {
-            if self.answers.recv_timeout(left).is_err() {
-                break;
-            }
-        }
-        kill(&mut locked(&self.child));
-    }
-}
-
-fn read(output: ChildStdout, answers: &SyncSender<Result<FromBot, String>>) {
-    let parse =
-        |line: String| serde_json::from_str(&line).map_err(|cause| format!("a line that is not a message ({cause})"));
-    let mut output = BufReader::new(output);
-    while let Ok(Some(line)) = message::read_line(&mut output) {
-        if answers.send(line.and_then(parse)).is_err() {
-            break;
-        }
     }
 }
 
@@ -183,7 +123,7 @@ mod tests {
         let (reader, writer) = std::io::pipe().unwrap();
         let (requests, inbox) = mpsc::channel();
         std::thread::spawn(move || write(writer, &inbox));
-        let mut heard = std::io::BufRead::lines(BufReader::new(reader))
+        let mut heard = std::io::BufRead::lines(std::io::BufReader::new(reader))
             .map(|line| serde_json::from_str::<serde_json::Value>(&line.unwrap()).unwrap()["type"].clone());
         requests
             .send(Request::Think { start: Start::of(&well), catch_up: None, max_silence: Duration::from_millis(1) })
