@@ -2,9 +2,13 @@
 
 import asyncio
 import contextlib
+import json
+import logging
 import os
+import threading
 from collections.abc import Coroutine, Mapping, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from pathlib import Path
 from typing import Any, TypeVar
 
 import distributed
@@ -102,9 +106,10 @@ class DaskCluster(Cluster):
 
     def close(self) -> None:
         self._counting.cancel()
+        is_connected = self._client.status == "running"
         for thing in self._owned:
             with contextlib.suppress(Exception):
-                thing.close(timeout=SECONDS_TO_ANSWER)
+                thing.close(timeout=SECONDS_TO_ANSWER if is_connected else SECONDS_BETWEEN_COUNTS)
 
     def _start(self, work: Coroutine[Any, Any, Outcome]) -> "Future[Outcome]":
         return asyncio.run_coroutine_threadsafe(work, self._client.loop.asyncio_loop)
@@ -159,18 +164,40 @@ def client_behind(executor: object) -> Any:
 
 
 def connect(address: str) -> DaskCluster:
-    is_file = os.path.isfile(address)
-    if address.endswith(".json") and not is_file:
-        raise ClusterFailure(f"there is no file {address}", "`dask scheduler --scheduler-file FILE` writes one")
-    place = {"scheduler_file" if is_file else "address": address}
+    if address.endswith(".json") or os.path.isfile(address):
+        address = _address_in(address)
     try:
-        if not address.strip():
-            raise ValueError("the address is empty")
-        client = distributed.Client(**place, timeout=SECONDS_TO_ANSWER, set_as_default=False)
+        # A client that is given a malformed address takes ten seconds to close.
+        distributed.comm.get_address_host_port(address)
+        client = _client_within_the_timeout(address)
     except Exception as failure:
         help = "give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786; `local` starts one here"
         raise ClusterFailure(f"no Dask scheduler answers at {address}: {failure}", help) from None
     return DaskCluster(client, [client])
+
+
+def _address_in(scheduler_file: str) -> str:
+    try:
+        return str(json.loads(Path(scheduler_file).read_bytes())["address"])
+    except (OSError, ValueError, LookupError, TypeError) as failure:
+        help = "`dask scheduler --scheduler-file FILE` writes one"
+        raise ClusterFailure(f"cannot read a scheduler's address from {scheduler_file}: {failure}", help) from None
+
+
+def _client_within_the_timeout(address: str) -> Any:
+    """Dask's own timeout misses a port that accepts the connection and then says nothing, as a web server's does."""
+    client: Future[Any] = Future()
+
+    def open_client() -> None:
+        try:
+            client.set_result(distributed.Client(address, timeout=SECONDS_TO_ANSWER, set_as_default=False))
+        except BaseException as failure:
+            client.set_exception(failure)
+
+    threading.Thread(target=open_client, daemon=True).start()
+    if not wait([client], SECONDS_TO_ANSWER + 1).done:
+        raise TimeoutError(f"nothing was heard from it in {SECONDS_TO_ANSWER} seconds")
+    return client.result()
 
 
 def start_local(workers: int | None) -> DaskCluster:
@@ -184,6 +211,7 @@ def start_local(workers: int | None) -> DaskCluster:
         worker_dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
         memory_limit=None,
+        silence_logs=logging.ERROR,
         # The terminal sends Ctrl-C to the workers too, but it is for the client to stop them.
         preload=[_IGNORE_CTRL_C],
     )

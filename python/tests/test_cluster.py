@@ -21,12 +21,12 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 # Makes a worker note the size of each file that it is sent.
 NOTE_FILES = """
 import plotwright._worker as worker
-store = worker.store
-def noting_store(files, *rest):
+def noting_store(files, *rest, store=worker.store):
     with open("received", "a") as log:
         log.writelines(f"{len(contents)}\\n" for contents in files.values())
     store(files, *rest)
-worker.store = noting_store
+def dask_setup(_):
+    worker.store = noting_store
 """
 # In a worker, it waits at a gate after some games, so that a test can act while the run is under way.
 GATED = """
@@ -66,12 +66,13 @@ class Dask:
 
     def _start(self, name, arguments):
         (self.folder / name).mkdir(exist_ok=True)
-        self.processes[name] = subprocess.Popen(
-            [sys.executable, "-m", "dask", *arguments, *LOOPBACK],
-            cwd=self.folder / name,
-            env={**os.environ, "GATE": str(self.gate), "DASK_TEMPORARY_DIRECTORY": str(self.folder / name)},
-            stderr=subprocess.DEVNULL,
-        )
+        with (self.folder / name / "log").open("a") as log:
+            self.processes[name] = subprocess.Popen(
+                [sys.executable, "-m", "dask", *arguments, *LOOPBACK],
+                cwd=self.folder / name,
+                env={**os.environ, "GATE": str(self.gate), "DASK_TEMPORARY_DIRECTORY": str(self.folder / name)},
+                stderr=log,
+            )
 
     def start(self, *workers):
         self._start("scheduler", ["scheduler", "--port", str(self.port)])
@@ -191,7 +192,7 @@ def test_a_run_equals_that_on_one_machine(desk, dask, line):
 def test_a_model_reaches_each_worker_once(desk, dask):
     model = (ROOT / "strategies/2048/scholar.safetensors").stat().st_size
     for run in ("tournament scholar greedy corner scholar --format swiss", "compare scholar scholar", "play scholar"):
-        desk.run(f"{run} --games 40 --max-moves 50 --cluster {dask.address}")
+        desk.run(f"{run} --games 40 --max-moves 50 --search depth=1 --cluster {dask.address}")
     assert [sum(size > model / 2 for size in dask.received(worker)) for worker in ("one", "two")] == [1, 1]
 
 
@@ -209,7 +210,7 @@ def test_a_worker_is_killed_and_another_joins(desk, dask, kind):
 
 
 @pytest.mark.parametrize("victim", ["client", "scheduler"])
-@pytest.mark.parametrize("kind", ["round_robin", "knockout", "tune"])
+@pytest.mark.parametrize("kind", [*FORMATS, "tune"])
 def test_a_killed_run_resumes(desk, dask, kind, victim):
     line = gated_run(desk, kind)
     expected = on_one_machine(desk, line)
@@ -263,6 +264,10 @@ def test_an_address_that_does_not_answer(desk):
     assert not Path("results").exists()
     with pytest.raises(pw.InputError, match="no Dask scheduler answers at ftp://"):
         pw.play("greedy", cluster="ftp://127.0.0.1:1")
+    with pytest.raises(pw.InputError, match="missing port number"):
+        pw.play("greedy", cluster="127.0.0.1")
+    with pytest.raises(pw.InputError, match="cannot read a scheduler's address from empty"):
+        pw.play("greedy", cluster=desk.write("empty", "{}"))
     with pytest.raises(pw.ArgumentError, match="`executor` must be"):
         pw.play("greedy", executor=4)
 

@@ -98,8 +98,9 @@ fn a_bot_is_sent_its_view_and_nothing_more() {
         match message["type"].as_str().unwrap() {
             "start" => seat = message["seat"].as_u64().unwrap() as usize,
             "turn" => {
-                assert_eq!((&message["view"]["cards"][1 - seat], &message["milliseconds"]), (&json!(0), &json!(7)));
-                assert_ne!(message["view"]["cards"][seat], 0);
+                let is_hidden = [0, 1, 2, 3].map(|place| message["view"]["cards"][place] == -1);
+                assert_eq!(is_hidden, [seat == 1, seat == 1, seat == 0, seat == 0]);
+                assert_eq!(message["milliseconds"], 7);
             }
             _ => assert_eq!(message["payoffs"][seat], desk.games("cup")[seat]["sides"][seat]["score"]),
         }
@@ -201,6 +202,18 @@ fn a_folder_runs_only_what_looks_like_a_bot_and_only_if_it_is_allowed() {
     );
     assert_eq!(row(&desk.json("tournament bots --games 2 --allow-programs"), "it's mine")["forfeits"], 0);
     assert!(desk.path("bots/ran").exists() && !desk.path("bots/cleaned").exists());
+}
+
+#[test]
+fn a_bot_that_is_handed_in_twice_is_flagged() {
+    let desk = Desk::new();
+    let bot = mock("echo $first");
+    desk.write("class/ada/bot.sh", &bot).write("class/bob/my bot.sh", bot.replace('\n', " \r\n"));
+    desk.write("class/cy/bot.sh", mock("echo $first; true"));
+    let report = desk.json("tournament class --rules connect4 --games 2 --allow-programs");
+    assert_eq!(report["copies"], json!([{ "name": "bob", "of": "ada", "is_of_bundled": false }]));
+    let twice = desk.json("tournament run:class/ada/bot.sh run:class/ada/bot.sh --rules connect4 --games 2");
+    assert!(twice["copies"][0].is_null());
 }
 
 #[test]

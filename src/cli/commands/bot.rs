@@ -17,8 +17,8 @@ use crate::cli::options::Loading;
 #[derive(Args)]
 #[command(after_help = "The script is followed as it is edited.
 
-By the Tetris Bot Protocol, the rules are the script's if they are timed, and otherwise default to guideline. Under
-timed rules the bot thinks all the time. By the line protocol, each game's `start` message gives the rules.
+By the Tetris Bot Protocol, the rules are the script's if they are timed, and otherwise default to guideline. \
+Under timed rules the bot thinks all the time. By the line protocol, each game's `start` message gives the rules.
 
 Examples:
   plotwright bot duelist

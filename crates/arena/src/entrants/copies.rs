@@ -1,12 +1,17 @@
 //! Finds entrants that are plain copies: the same code, whatever its comments, layout and file names.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 
 use plotwright_core::text::printable;
+use plotwright_files::is_same_file;
 use plotwright_language::token_hash;
 use plotwright_script::Strategy;
 use serde::{Deserialize, Serialize};
 
+use super::program::Launch;
+use super::program_files::with_needed_files;
 use super::roster::{Member, Roster};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +45,24 @@ impl PlainCopy {
             copies.extend(Self::of_bundled(strategy, &bundled).or_else(|| Self::of_entrant(strategy, alike)));
             alike.push(strategy);
         }
+        copies.extend(Self::among_bots(roster));
+        copies
+    }
+
+    /// Finds the outside bots whose files hold the same words as those of an earlier one.
+    fn among_bots(roster: &Roster) -> Vec<Self> {
+        let mut earlier = HashMap::new();
+        let mut copies = Vec::new();
+        for member in &roster.members {
+            let Member::Bot(bot) = member else { continue };
+            let Some(launch) = bot.program.launch().filter(|launch| !launch.files.is_empty()) else { continue };
+            let files = Vec::from_iter(launch.files.iter().map(|file| launch.folder.join(file)));
+            let Some(key) = words_hash(launch, &files) else { continue };
+            let (of, original) = earlier.entry(key).or_insert((&bot.name, files.clone()));
+            if !files.iter().zip(&*original).all(|(own, other)| is_same_file(own, other)) {
+                copies.push(Self { name: bot.name.clone(), of: (*of).clone(), is_of_bundled: false, file: None });
+            }
+        }
         copies
     }
 
@@ -69,4 +92,18 @@ impl PlainCopy {
             None => format!("{name} and {of} have the same script: one is a copy of the other"),
         }
     }
+}
+
+/// Hashes a bot's command without the names of its files, and those files without their layout.
+fn words_hash(launch: &Launch, files: &[PathBuf]) -> Option<u64> {
+    let mut hasher = DefaultHasher::new();
+    let without_name = |entry: String, file: &PathBuf| entry.replace(&*file.to_string_lossy(), "");
+    launch.files.iter().fold(launch.entry.clone(), without_name).replace(['\'', '"'], "").hash(&mut hasher);
+    for path in with_needed_files(files) {
+        let bytes = std::fs::read(path).ok()?;
+        String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').split_whitespace().for_each(|word| {
+            word.hash(&mut hasher);
+        });
+    }
+    Some(hasher.finish())
 }

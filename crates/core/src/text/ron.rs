@@ -73,7 +73,9 @@ impl<'a> Node<'a> {
         if self.is_compound() {
             return match self.parse()? {
                 Parts::Items(items) => items.into_iter().map(|item| self.part(item).to_json()).collect(),
-                Parts::Fields(pairs) => pairs.into_iter().map(|(name, it)| Ok((name, self.part(it).to_json()?))).collect(),
+                Parts::Fields(pairs) => {
+                    pairs.into_iter().map(|(name, it)| Ok((name, self.part(it).to_json()?))).collect()
+                }
             };
         }
         if self.is_none() {
