@@ -167,8 +167,6 @@ def connect(address: str) -> DaskCluster:
     if address.endswith(".json") or os.path.isfile(address):
         address = _address_in(address)
     try:
-        # A client that is given a malformed address takes ten seconds to close.
-        distributed.comm.get_address_host_port(address)
         client = _client_within_the_timeout(address)
     except Exception as failure:
         help = "give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786; `local` starts one here"
@@ -184,13 +182,24 @@ def _address_in(scheduler_file: str) -> str:
         raise ClusterFailure(f"cannot read a scheduler's address from {scheduler_file}: {failure}", help) from None
 
 
+class _TidyClient(distributed.Client):
+    """A client that has failed to connect would otherwise hold up the program's exit, and print a traceback."""
+
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except BaseException:
+            self.close(timeout=SECONDS_BETWEEN_COUNTS)
+            raise
+
+
 def _client_within_the_timeout(address: str) -> Any:
     """Dask's own timeout misses a port that accepts the connection and then says nothing, as a web server's does."""
     client: Future[Any] = Future()
 
     def open_client() -> None:
         try:
-            client.set_result(distributed.Client(address, timeout=SECONDS_TO_ANSWER, set_as_default=False))
+            client.set_result(_TidyClient(address, timeout=SECONDS_TO_ANSWER, set_as_default=False))
         except BaseException as failure:
             client.set_exception(failure)
 

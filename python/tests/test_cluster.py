@@ -264,8 +264,10 @@ def test_an_address_that_does_not_answer(desk):
     assert not Path("results").exists()
     with pytest.raises(pw.InputError, match="no Dask scheduler answers at ftp://"):
         pw.play("greedy", cluster="ftp://127.0.0.1:1")
-    with pytest.raises(pw.InputError, match="missing port number"):
-        pw.play("greedy", cluster="127.0.0.1")
+    for address, cause in {"127.0.0.1": "missing port number", "tls://127.0.0.1:1": "TLS configuration"}.items():
+        said = desk.run(f"play greedy --cluster {address}", status=1).stderr
+        assert cause in said
+        assert "Traceback" not in said
     with pytest.raises(pw.InputError, match="cannot read a scheduler's address from empty"):
         pw.play("greedy", cluster=desk.write("empty", "{}"))
     with pytest.raises(pw.ArgumentError, match="`executor` must be"):

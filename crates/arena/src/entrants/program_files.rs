@@ -114,12 +114,16 @@ pub fn with_needed_files(programs: &[PathBuf]) -> Vec<PathBuf> {
         let language = Language::of(&file);
         if next < programs.len() || language.is_some() {
             let text = String::from_utf8_lossy(&start_of(&file)).into_owned();
-            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+            let words = words_of(&text).collect();
             Mentions { text: &text, words, language }.add_from(folder_of(&file), DEEPEST, &mut files);
         }
         next += 1;
     }
     files
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// What one file's text names.
@@ -147,7 +151,9 @@ impl Mentions<'_> {
             !self.text[..at].ends_with(is_part_of_a_name)
                 && !self.text[at + name.len()..].starts_with(is_part_of_a_name)
         };
-        self.text.match_indices(&name).any(stands_alone) || self.imports(path)
+        // The text may be a large executable, among thousands of files, so it is searched only for likely names.
+        let is_likely = words_of(&name).all(|word| self.words.contains(word));
+        (is_likely && self.text.match_indices(&name).any(stands_alone)) || self.imports(path)
     }
 
     /// Whether the file is a module in the same language, which is named without its extension.

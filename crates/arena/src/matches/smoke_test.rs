@@ -15,7 +15,7 @@ const MOVES: u64 = 200;
 const TIME: Duration = Duration::from_millis(500);
 const TIME_FOR_A_BOT: Duration = Duration::from_secs(2);
 
-/// Plays the games, as self-play if the rules have opponents. Returns the number of decisions made.
+/// Plays the games, as self-play if the rules have opponents. Returns the number of moves made.
 pub fn play_short_games(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Result<u64> {
     let config = MatchConfig::new(rules.clone(), Some(MOVES));
     let sides = config.most_sides().map_or(1, |most| most.min(2));
@@ -24,12 +24,12 @@ pub fn play_short_games(contestant: &dyn Contestant, rules: &Rules, games: u64) 
         let mut runner = MatchRunner::new(&config, game_seed(0, game), &vec![contestant; sides])?;
         let mut stopwatch = Stopwatch::UNSTARTED;
         let started = Instant::now();
-        runner.finish(|made| {
-            decisions += made;
+        runner.finish(|_| {
             // An outside bot's thinking takes none of this thread's CPU time.
             stopwatch.elapsed() < TIME && (contestant.program().is_none() || started.elapsed() < TIME_FOR_A_BOT)
         })?;
         runner.conclude()?;
+        decisions += (0..runner.seats().len()).map(|seat| runner.moves_made(seat)).sum::<u64>();
         check_no_fault(&runner, 0, game)?;
     }
     Ok(decisions)

@@ -44,10 +44,11 @@ impl Protocol for Lines {
     }
 }
 
-/// Hashes these files, and the code beside them that they need.
+/// Hashes these files, and the code beside them that those in source form need.
 fn hash_of_code(files: &[PathBuf]) -> Result<u64> {
     let mut hasher = XxHash3_64::new();
-    for path in with_needed_files(files).iter().filter(|path| files.contains(path) || is_code(path)) {
+    let (sources, others): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| is_code(file));
+    for path in with_needed_files(&sources).iter().filter(|path| is_code(path)).chain(&others) {
         hasher.write(&std::fs::read(path).map_err(Error::io("read", path))?);
     }
     Ok(hasher.finish())

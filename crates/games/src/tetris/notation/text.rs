@@ -1,5 +1,7 @@
 //! Queues, placements and positions as text.
 
+use std::fmt::Write;
+
 use plotwright_core::{Error, Result, WrittenPosition};
 
 use crate::tetris::rules::{GARBAGE, Piece, Placement, Spin, WIDTH, Well};
@@ -23,9 +25,17 @@ pub fn describe(Placement { location, spin, held }: Placement) -> String {
     };
     let form = location.form();
     let left = location.x + form.corner.0;
-    let columns = if form.width == 1 { format!("{left}") } else { format!("{left}-{}", left + form.width as i8 - 1) };
-    let spin = if spin == Spin::None { String::new() } else { format!(", {} spin", Spin::NAMES[spin as usize]) };
-    format!("{hold}{}{facing} x{columns} y{}{spin}", location.piece.name(), location.bottom())
+    // A bot is sent the name of every legal move, so this allocates only once.
+    let mut name = String::with_capacity(40);
+    name.extend([hold, location.piece.name(), facing]);
+    let _ = match form.width {
+        1 => write!(name, " x{left} y{}", location.bottom()),
+        width => write!(name, " x{left}-{} y{}", left + width as i8 - 1, location.bottom()),
+    };
+    if spin != Spin::None {
+        name.extend([", ", Spin::NAMES[spin as usize], " spin"]);
+    }
+    name
 }
 
 /// Writes a well as the board text and command-line options that would set it up again.
