@@ -67,7 +67,7 @@ class DaskCluster(Cluster):
         return self._start(played())
 
     def deliver(self, address: str, files: Mapping[str, bytes]) -> "Future[None]":
-        """If the delivery fails, the jobs that wait for it go to another worker, or in the end carry the files along."""
+        """If this fails, the jobs that wait for it go to another worker, or in the end carry the files along."""
 
         async def delivered() -> None:
             async with self._free_to_deliver:
@@ -185,11 +185,11 @@ def _address_in(scheduler_file: str) -> str:
 class _TidyClient(distributed.Client):
     """A client that has failed to connect would otherwise hold up the program's exit, and print a traceback."""
 
-    def start(self, **options: Any) -> None:
+    def __init__(self, address: str) -> None:
         try:
-            super().start(**options)
+            distributed.Client.__init__(self, address, timeout=SECONDS_TO_ANSWER, set_as_default=False)
         except BaseException:
-            self.close(timeout=SECONDS_BETWEEN_COUNTS)
+            distributed.Client.close(self, timeout=SECONDS_BETWEEN_COUNTS)
             raise
 
 
@@ -199,7 +199,7 @@ def _client_within_the_timeout(address: str) -> Any:
 
     def open_client() -> None:
         try:
-            client.set_result(_TidyClient(address, timeout=SECONDS_TO_ANSWER, set_as_default=False))
+            client.set_result(_TidyClient(address))
         except BaseException as failure:
             client.set_exception(failure)
 
