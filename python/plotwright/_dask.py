@@ -4,9 +4,12 @@ import asyncio
 import contextlib
 import json
 import logging
+import multiprocessing.resource_tracker
 import os
+import signal
+import sys
 import threading
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Coroutine, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any, TypeVar
@@ -41,7 +44,9 @@ class DaskCluster(Cluster):
 
     def __init__(self, client: Any, owned: Sequence[Any]) -> None:
         self._client, self._owned = client, owned
-        self._address = client.scheduler.address if client.scheduler else "its address"
+        if client.scheduler is None:
+            raise ClusterFailure("the Dask client is closed", "open a new `Client`")
+        self._address = client.scheduler.address
         self._workers: set[str] = set()
         self._free_to_deliver = asyncio.Semaphore(DELIVERIES_AT_ONCE)
         self._counting: Future[None] = Future()
@@ -209,6 +214,22 @@ def _client_within_the_timeout(address: str) -> Any:
     return client.result()
 
 
+@contextlib.contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """The threads and processes that start meanwhile inherit the block, which covers them until their preload runs."""
+    if sys.platform == "win32":
+        yield
+        return
+    # When this starts by itself, it lifts the block.
+    multiprocessing.resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@_ctrl_c_blocked()
 def start_local(workers: int | None) -> DaskCluster:
     """Starts a process for each worker, so that agents written in Python run in parallel too."""
     cluster = distributed.LocalCluster(

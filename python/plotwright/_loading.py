@@ -217,7 +217,8 @@ def _agent_class(folder: Folder, file: Path, name: str | None) -> type[Agent]:
     own = {it for it in agents.values() if it._defined_at[0] == str(file)}
     leaves = sorted(it.__name__ for it in own if not any(other is not it and issubclass(other, it) for other in own))
     if not own:
-        raise Mistake(f"{file} defines no agent", "write a class that derives from `plotwright.Agent`")
+        help = f"write a class that derives from `plotwright.Agent`; a bot that reads lines is entered as `run:{file}`"
+        raise Mistake(f"{file} defines no agent", help)
     if name is not None:
         raise Mistake(f"{file} has no agent `{name}`", f"choose from: {', '.join(sorted(it.__name__ for it in own))}")
     if len(leaves) > 1:

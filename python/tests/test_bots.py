@@ -39,7 +39,7 @@ def test_a_class_cup_accounts_for_everyone(desk):
     desk.write("class/cy/helpers.py", "UNUSED = 1")
     desk.write("class/dee/src/player.c", '#include "dice.h"\n' + starter("c").replace("rand() %", "roll() %"))
     desk.write("class/dee/src/dice.h", "int roll(void);")
-    desk.write("class/dee/src/dice.c", "#include <stdlib.h>\nint roll(void) { return rand(); }")
+    desk.write("class/dee/src/helpers.c", "#include <stdlib.h>\nint roll(void) { return rand(); }")
     desk.write("class/eli/run.sh", "exec node engine.mjs")
     desk.write("class/eli/engine.mjs", starter("mjs"))
     desk.write("class/fay/bot.c", "int main(void) { return moves; }")
@@ -72,3 +72,9 @@ def test_a_class_cup_accounts_for_everyone(desk):
 def test_a_bot_is_an_opponent_in_an_environment():
     env = pw.gym_env("connect4", opponent=f"run:{shutil.copy(STARTERS / 'starter.py', '.')}", seat=1)
     assert len({env.reset(seed=seed)[0].tobytes() for seed in range(8)}) > 1
+
+
+def test_a_bot_that_reads_with_input_ends_quietly(desk):
+    loop = "while True:\n    for move in json.loads(input()).get('moves', [])[:1]:\n        print(move)"
+    desk.write("plain.py", f"import json\n{loop}")
+    assert "Traceback" not in desk.run("tournament run:plain.py centrist --games 2").stderr

@@ -189,6 +189,16 @@ def test_a_run_equals_that_on_one_machine(desk, dask, line):
     assert outcome(desk.run(f"{line} --json --cluster {dask.address}").stdout) == expected
 
 
+def test_a_bot_does_not_lose_for_a_file_that_the_workers_lack(desk, dask):
+    desk.write("book7", "")
+    desk.write("bot.py", 'open(f"book{7}")\n' + (ROOT / "examples/bots/starter.py").read_text())
+    line = "tournament run:bot.py random_column --games 6 --seed 1 --out out"
+    expected = on_one_machine(desk, line)
+    done = desk.run(f"{line} --json --cluster {dask.address}")
+    assert outcome(done.stdout) == expected
+    assert done.stderr.count("bot fails only on a worker") == 1
+
+
 def test_a_model_reaches_each_worker_once(desk, dask):
     model = (ROOT / "strategies/2048/scholar.safetensors").stat().st_size
     for run in ("tournament scholar greedy corner scholar --format swiss", "compare scholar scholar", "play scholar"):

@@ -180,11 +180,13 @@ fn check_says_what_is_wrong_with_a_bot() {
 #[test]
 fn a_results_folder_notices_that_a_bots_code_has_changed() {
     let desk = Desk::new();
-    desk.write("bot.sh", ". ./helper.sh").write("helper.sh", mock("echo $first; echo played >> log.txt"));
+    desk.write("bot.sh", ". ./helper.sh # book.txt")
+        .write("book.txt", "")
+        .write("helper.sh", mock("echo $first; echo played >> log.txt"));
     let cup = "tournament \"run:sh bot.sh log.txt\" centrist --seed 1 --out cup";
     desk.run(&format!("{cup} --games 2"));
     assert!(desk.notices(&format!("{cup} --games 4")).contains("resuming after 2 games"));
-    desk.write("helper.sh", mock("echo $first"));
+    desk.write("book.txt", "1");
     desk.fails(1, cup, "another version of the script, model or command of `bot`");
 }
 
@@ -221,4 +223,30 @@ fn a_cluster_needs_the_wheel() {
     for command in ["play greedy", "tournament greedy corner", "compare greedy corner", "tune greedy"] {
         Desk::new().fails(1, &format!("{command} --cluster local"), "needs the Python package's wheel");
     }
+}
+
+#[test]
+fn a_submission_runs_in_a_copy_and_any_of_its_files_is_part_of_the_entry() {
+    let desk = Desk::new();
+    let reads_its_book = format!("mkdir mine || exit\nread column < data/book$((3 + 4))\n{}", mock("echo $column"));
+    desk.write("class/ada/run.sh", reads_its_book).write("class/ada/data/book7", "1\n");
+    desk.write("class/bob/bot.rhai", "const EXTENDS = \"centrist\";");
+    let cup = "tournament class --games 4 --seed 1 --max-moves 3 --allow-programs --out cup --update";
+    assert_eq!(row(&desk.json(cup), "ada")["forfeits"], 0);
+    assert!(!desk.path("class/ada/mine").exists());
+    desk.write("class/ada/data/book7", "9\n");
+    assert_eq!(row(&desk.json(cup), "ada")["forfeits"], 4);
+    let alone = desk.json("tournament class/ada centrist --games 2 --allow-programs");
+    assert_eq!(row(&alone, "ada")["forfeits"], 2);
+}
+
+#[test]
+fn check_finds_the_entries_of_a_class_as_a_cup_does() {
+    let desk = Desk::new();
+    desk.write("class/ada/src/run.sh", mock("echo $first")).write("class/cy/essay.txt", "No time.");
+    desk.write("class/bob/bot.rhai", "const EXTENDS = \"centrist\";");
+    let report: Value = serde_json::from_slice(&desk.output("check class --allow-programs --json").stdout).unwrap();
+    let verdict = |entry: &Value| json!([entry["script"], entry["ok"]]);
+    let verdicts = json!(Vec::from_iter(report["scripts"].as_array().unwrap().iter().map(verdict)));
+    assert_eq!(verdicts, json!([["class/ada/src/run.sh", true], ["class/bob/bot.rhai", true], ["class/cy", false]]));
 }

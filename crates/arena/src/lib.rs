@@ -21,14 +21,15 @@ pub mod stats;
 mod tournaments;
 
 pub use entrants::contestant::{Contestant, Human};
-pub use entrants::folders::bots_in;
+pub use entrants::folders::{bots_in, submissions_in};
 pub use entrants::live_rules::LiveRules;
 pub use entrants::options::{RosterOptions, RuleChange};
-pub use entrants::program::{Launch, OutsideBot, Printer, Program, Protocol};
+pub use entrants::program::{Launch, OutsideBot, Printer, Program, Protocol, Site};
 pub use entrants::program_files::{Language, RUN_PREFIX, with_needed_files};
 pub use entrants::roster::{Member, Roster, ScriptMember};
 pub use entrants::scripted::{fixed, following, silent, with_print_cap};
 pub use entrants::spec::{EntrantSpec, Ready};
+pub use entrants::submission::Found;
 pub use jobs::packed::PackedLineup;
 pub use jobs::worker::Worker;
 pub use jobs::{Executor, Job, JobQueue, JobResult};

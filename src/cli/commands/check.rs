@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
-use plotwright_arena::{EntrantSpec, RosterOptions, bots_in, smoke_test};
+use plotwright_arena::{EntrantSpec, Found, RosterOptions, bots_in, smoke_test, submissions_in};
 use plotwright_core::text::{counted, grouped, has_extension, printable};
 use plotwright_core::{Error, Registry, limits};
 use plotwright_language::{Diagnostic, ScriptSource, Severity, python, strategies_in};
@@ -49,6 +49,12 @@ struct Examined {
     strategy: plotwright_core::Result<Strategy>,
 }
 
+impl Examined {
+    fn failed(path: PathBuf, error: Error) -> Self {
+        Self { path, diagnostics: Vec::new(), symbols: Vec::new(), strategy: Err(error) }
+    }
+}
+
 /// A script that has played.
 struct Tried {
     strategy: Strategy,
@@ -61,7 +67,10 @@ impl Check {
         let mut reports = Vec::new();
         let listening = OnceCell::new();
         for named in &self.strategies {
-            for (bot, shown) in bots_named(named, &options)? {
+            let is_folder = named.is_dir() && ScriptSource::find(named, Path::new(""), registry).is_err();
+            let checked_before = reports.len();
+            let Contents { bots, scripts } = Contents::of(named, is_folder, &options)?;
+            for (bot, shown) in bots {
                 // A bot has a process group of its own, so Ctrl-C would otherwise end us and leave it running.
                 listening.get_or_init(console::listen_for_interrupt);
                 reports.push(check_bot::try_and_tell(&bot, &shown, &options, self.json)?);
@@ -76,8 +85,11 @@ impl Check {
             if !games.is_empty() && !named.is_dir() {
                 continue;
             }
-            for examined in examine_all(named, &options)? {
+            for examined in scripts.into_iter().chain(examine_all(named, is_folder, &options)?) {
                 reports.push(self.try_and_tell(examined)?);
+            }
+            if reports.len() == checked_before {
+                console::note(&format!("{} holds nothing to check", printable(&named.to_string_lossy())));
             }
         }
         let failed = reports.iter().filter(|report| report["ok"] == false).count();
@@ -129,6 +141,36 @@ impl Check {
     }
 }
 
+/// The outside bots that an argument names, and the scripts of a class's subfolders.
+#[derive(Default)]
+struct Contents {
+    bots: Vec<(EntrantSpec, PathBuf)>,
+    scripts: Vec<Examined>,
+}
+
+impl Contents {
+    fn of(named: &Path, is_folder: bool, options: &RosterOptions) -> Result<Self> {
+        let submissions = if is_folder { submissions_in(named, options)? } else { Vec::new() };
+        if submissions.is_empty() {
+            return Ok(Self { bots: bots_named(named, options)?, scripts: Vec::new() });
+        }
+        let mut contents = Self::default();
+        for (home, entry) in submissions {
+            match entry {
+                Err(error) => contents.scripts.push(Examined::failed(home, error)),
+                Ok(entry) if !options.allow_programs && !has_extension(entry.path(), "rhai") => {
+                    console::note(python::not_allowed(&ScriptSource::File(entry.path().into())).message());
+                }
+                Ok(Found::Script(path)) => contents.scripts.push(examine(path, options)),
+                Ok(Found::Bot(path)) => {
+                    contents.bots.push((EntrantSpec { home: Some(home), ..EntrantSpec::of_bot(&path) }, path));
+                }
+            }
+        }
+        Ok(contents)
+    }
+}
+
 /// The outside bot that an argument names, or those in the folder that it names, each with its name for the verdict.
 fn bots_named(named: &Path, options: &RosterOptions) -> Result<Vec<(EntrantSpec, PathBuf)>> {
     let entry = EntrantSpec::new(named);
@@ -145,8 +187,7 @@ fn bots_named(named: &Path, options: &RosterOptions) -> Result<Vec<(EntrantSpec,
 
 /// Analyses one script, or all those in a folder. A file that is only a module for another script to import is left
 /// out.
-fn examine_all(named: &Path, options: &RosterOptions) -> Result<Vec<Examined>> {
-    let is_folder = named.is_dir() && ScriptSource::find(named, Path::new(""), &options.registry).is_err();
+fn examine_all(named: &Path, is_folder: bool, options: &RosterOptions) -> Result<Vec<Examined>> {
     let mut paths = if is_folder { strategies_in(named)? } else { vec![named.to_owned()] };
     if is_folder && !options.allow_programs {
         for program in paths.extract_if(.., |path| has_extension(path, "py")) {
@@ -162,7 +203,7 @@ fn examine_all(named: &Path, options: &RosterOptions) -> Result<Vec<Examined>> {
 fn examine(path: PathBuf, options: &RosterOptions) -> Examined {
     let (spec, analysis) = match analyse(&path, options) {
         Ok(analysed) => analysed,
-        Err(error) => return Examined { path, diagnostics: Vec::new(), symbols: Vec::new(), strategy: Err(error) },
+        Err(error) => return Examined::failed(path, error),
     };
     let strategy = analysis.checked.and_then(|checked| spec.build(checked));
     let diagnostics = match &strategy {

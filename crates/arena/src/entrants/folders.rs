@@ -65,13 +65,14 @@ impl ExpandedEntries {
     fn open(&mut self, folder: &Path, entry: &EntrantSpec, options: &RosterOptions) -> Result<()> {
         let scripts = strategies_in(folder)?;
         let subfolders = subfolders_of(folder)?;
-        match scripts.first() {
-            Some(first) => self.note_ignored_subfolders(first, &subfolders),
-            None if subfolders.is_empty() => {}
-            None => {
-                let class = Class { folder: folder.to_owned(), subfolders, loose_scripts: scripts };
-                return self.open_class(&class, entry, options);
-            }
+        if let Some(first) = scripts.first() {
+            self.note_ignored_subfolders(first, &subfolders);
+        } else if let Some(subfolders) = submission_folders(folder, options)? {
+            return self.open_class(
+                &Class { folder: folder.to_owned(), subfolders, loose_scripts: scripts },
+                entry,
+                options,
+            );
         }
         let bots = bots_in(folder)?;
         let entered = [&scripts[..], &bots].concat();
@@ -109,7 +110,8 @@ impl ExpandedEntries {
                 Err(error) => self.unusable.push(BrokenEntry { name, error, spec: None }),
             }
         }
-        self.note_folder(folder, &class.loose_scripts)
+        // A folder that is itself the submission holds no other entrant.
+        if subfolders.contains(folder) { Ok(()) } else { self.note_folder(folder, &class.loose_scripts) }
     }
 
     /// Records a folder that was opened, and warns of its files that look like entrants, but are not among `entered`.
@@ -178,13 +180,14 @@ impl Class {
         let all = subfolders_of(&folder)?;
         let is_named = |subfolder: &&PathBuf| named.iter().any(|path| path.file_name() == subfolder.file_name());
         let subfolders: Vec<PathBuf> = all.iter().filter(is_named).cloned().collect();
-        let scripts: Vec<PathBuf> =
-            subfolders.iter().filter_map(|subfolder| Some(entry_in(subfolder, options).ok()?.path().into())).collect();
+        let entries = Vec::from_iter(subfolders.iter().filter_map(|subfolder| entry_in(subfolder, options).ok()));
+        let has_a_bot = entries.iter().any(|entry| matches!(entry, Found::Bot(_)));
+        let scripts = Vec::from_iter(entries.iter().map(Found::path));
         let has_namesakes = scripts.iter().map(|script| name_of(script)).collect::<HashSet<_>>().len() < scripts.len();
         let collections =
             subfolders.iter().filter(|subfolder| strategies_in(subfolder).is_ok_and(|held| held.len() > 1));
         let collections = collections.filter(|subfolder| scripts.iter().all(|script| !script.starts_with(subfolder)));
-        let is_whole = subfolders.len() == all.len() && 2 * collections.count() < subfolders.len();
+        let is_whole = (has_a_bot || subfolders.len() == all.len()) && 2 * collections.count() < subfolders.len();
         let loose_scripts = strategies_in(&folder).unwrap_or_default();
         Ok((has_namesakes || is_whole).then_some(Self { folder, subfolders, loose_scripts }))
     }
@@ -211,6 +214,28 @@ pub fn bots_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let scripts = strategies_in(folder)?;
     let programs = ProgramFile::all_in(folder)?.into_iter().filter(|file| file.names_moves).map(|file| file.path);
     Ok(programs.filter(|path| !scripts.contains(path)).collect())
+}
+
+/// The submissions in a folder that holds no script: its subfolders, or the folder itself if it is one bot's. Returns
+/// `None` if it is a collection of bots, or is empty.
+fn submission_folders(folder: &Path, options: &RosterOptions) -> Result<Option<Vec<PathBuf>>> {
+    let subfolders = subfolders_of(folder)?;
+    let has_programs = !ProgramFile::all_in(folder)?.is_empty();
+    if !has_programs || subfolders.iter().any(|subfolder| entry_in(subfolder, options).is_ok()) {
+        return Ok((!subfolders.is_empty()).then_some(subfolders));
+    }
+    let is_one_bot = match entry_in(folder, options) {
+        Ok(entry) if entry.path().file_stem().is_some_and(|stem| stem == "run") => true,
+        entry => entry.is_ok() && bots_in(folder)?.len() < 2,
+    };
+    Ok(is_one_bot.then(|| vec![folder.to_owned()]))
+}
+
+/// For a folder that holds no script, each submission that a tournament would find there, with its entry.
+pub fn submissions_in(folder: &Path, options: &RosterOptions) -> Result<Vec<(PathBuf, Result<Found>)>> {
+    let folders = if strategies_in(folder)?.is_empty() { submission_folders(folder, options)? } else { None };
+    let with_entry = |home: PathBuf| (home.clone(), entry_in(&home, options));
+    Ok(folders.into_iter().flatten().take(limits::ENTRANTS).map(with_entry).collect())
 }
 
 fn path_of(entry: &EntrantSpec) -> PathBuf {

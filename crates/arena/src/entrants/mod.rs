@@ -11,4 +11,4 @@ pub mod program_files;
 pub mod roster;
 pub mod scripted;
 pub mod spec;
-mod submission;
+pub mod submission;

@@ -8,6 +8,7 @@ use plotwright_core::{Player, Result, Rules, limits};
 use plotwright_script::{Event, Log};
 
 use super::contestant::Contestant;
+use super::program_files::{files_of_submission, with_needed_files};
 use super::scripted::with_print_cap;
 
 /// Takes each line that a program writes to its standard error.
@@ -19,8 +20,16 @@ pub trait Protocol: Sync {
     fn prefix(&self) -> &'static str;
     /// The rule set to play under when nothing else names one. `None` if the protocol is for any game.
     fn usual_rules(&self) -> Option<&'static str>;
-    /// Prepares to run `command` with `folder` as its working directory. Fails if it cannot be started.
-    fn program(&self, command: &str, folder: &Path, think_ms: Option<u64>, rules: &Rules) -> Result<Arc<dyn Program>>;
+    /// Prepares to run `command`. Fails if it cannot be started.
+    fn program(&self, command: &str, site: Site<'_>, rules: &Rules) -> Result<Arc<dyn Program>>;
+}
+
+/// Where and how a bot runs. See the fields of [`Launch`].
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub folder: &'a Path,
+    pub home: Option<&'a Path>,
+    pub think_ms: Option<u64>,
 }
 
 /// Finds the protocol that an entrant's text starts with, and the command that follows its prefix.
@@ -48,9 +57,21 @@ pub struct Launch {
     pub entry: String,
     /// The working directory, as an absolute path.
     pub folder: PathBuf,
+    /// The submission that `folder` is in, as an absolute path. Each process then runs in a fresh copy of it.
+    pub home: Option<PathBuf>,
     pub think_ms: Option<u64>,
     /// The files that the command names, relative to `folder`.
     pub files: Vec<PathBuf>,
+}
+
+impl Launch {
+    /// The files that the bot may read: all of a submission, or else those that its command and its code name.
+    pub fn needed_files(&self) -> Result<Vec<PathBuf>> {
+        match &self.home {
+            Some(home) => files_of_submission(home),
+            None => Ok(with_needed_files(&Vec::from_iter(self.files.iter().map(|file| self.folder.join(file))))),
+        }
+    }
 }
 
 /// A program, under the name that the roster gave it.

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use plotwright_core::Result;
-use plotwright_core::text::has_extension;
-use plotwright_files::folder_of;
+use plotwright_core::text::{grouped, has_extension};
+use plotwright_core::{Error, Result, limits};
+use plotwright_files::{folder_of, read_source};
 
 use super::folders::{contents, name_of};
 
@@ -44,7 +44,7 @@ impl Language {
     }
 
     /// Whether a file with this text is a bot's main file, and not a module.
-    fn is_main(self, text: &str) -> bool {
+    pub fn is_main(self, text: &str) -> bool {
         let signs: &[&str] = match self {
             Self::Python => &["stdin", "input(", "open(0"],
             Self::JavaScript => &["stdin", "readFileSync(0", "readSync(0"],
@@ -86,7 +86,7 @@ impl ProgramFile {
         let bytes = start_of(&path);
         let text = String::from_utf8_lossy(&bytes);
         let is_program = match language {
-            Some(language) => language.is_main(&text),
+            Some(language) => language.is_main(&text) || read_source(&path).is_ok_and(|it| language.is_main(it.text())),
             None => EXECUTABLE_STARTS.iter().any(|start| bytes.starts_with(start)),
         };
         let is_source = language.is_some_and(|language| language != Language::Shell);
@@ -103,6 +103,29 @@ fn start_of(path: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
     let _ = std::fs::File::open(path).and_then(|file| file.take(BYTES_READ).read_to_end(&mut bytes));
     bytes
+}
+
+/// Lists every file in a submitted folder and in those below it, apart from hidden ones.
+pub fn files_of_submission(home: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    let mut bytes = 0;
+    let mut unopened = vec![home.to_owned()];
+    while let Some(folder) = unopened.pop() {
+        for path in contents(&folder)? {
+            if path.is_file() {
+                bytes += path.metadata().map_err(Error::io("read", &path))?.len();
+                files.push(path);
+            } else if path.is_dir() && !path.is_symlink() {
+                unopened.push(path);
+            }
+        }
+        if bytes > limits::SUBMISSION_BYTES || files.len() > limits::SUBMISSION_FILES {
+            let limit =
+                format!("{} GiB or {} files", limits::SUBMISSION_BYTES >> 30, grouped(limits::SUBMISSION_FILES));
+            return Err(Error::input(format!("{} holds more than the limit of {limit}", name_of(home))));
+        }
+    }
+    Ok(files)
 }
 
 /// Adds the files that these programs need: those beside them whose names they mention, such as a module, a header or

@@ -12,7 +12,7 @@ use super::contestant::{Contestant, Human, unused_name};
 use super::default_rules::{FoundRules, default_rules, note_of_own_game};
 use super::folders::ExpandedEntries;
 use super::options::RosterOptions;
-use super::program::OutsideBot;
+use super::program::{OutsideBot, Site};
 use super::scripted::{following, print_capped};
 use super::spec::{EntrantSpec, Ready};
 
@@ -149,7 +149,9 @@ impl Roster {
             (Some(Ready::Strategy(strategy)), _) => return self.add_loaded(entry, strategy, loader),
             (Some(Ready::Program(make)), _) => make(&self.rules),
             (None, Some((protocol, command))) => {
-                protocol.program(command, &entry.folder, loader.options.think_ms, &self.rules)?
+                let site =
+                    Site { folder: &entry.folder, home: entry.home.as_deref(), think_ms: loader.options.think_ms };
+                protocol.program(command, site, &self.rules)?
             }
             (Some(Ready::Source(_)), _) | (None, None) => return self.add_script(entry, loader),
         };

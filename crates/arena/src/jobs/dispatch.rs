@@ -1,6 +1,6 @@
 //! Keeps an executor supplied with jobs, and hands their results on in the order of the games.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::time::Instant;
 
 use plotwright_core::{Error, Result, cancel};
@@ -9,7 +9,7 @@ use plotwright_script::{Event, Log};
 use super::batching::{Batcher, MOST_GAMES_PER_JOB, Task};
 use super::{Executor, JobQueue, JobResult};
 use crate::matches::pool::{PlayedTask, TICK};
-use crate::{Lineup, PackedLineup, Side, Update};
+use crate::{Lineup, PackedLineup, SeatedGame, Side, Update};
 
 /// Each slot has one job in hand and one waiting, so that it never waits for the network.
 const JOBS_PER_SLOT: usize = 2;
@@ -37,6 +37,8 @@ struct Dispatcher<'a, L, I> {
     unfinished_jobs: usize,
     /// The warnings that have been relayed, since every worker gives each of them.
     warnings: Vec<Error>,
+    /// The entrants that have forfeited a game on this machine too.
+    known_to_forfeit: HashSet<usize>,
 }
 
 /// Does for an executor what `Pool::play` does for threads.
@@ -58,6 +60,7 @@ pub fn play<L>(
         games_in_batches: 0,
         unfinished_jobs: 0,
         warnings: Vec::new(),
+        known_to_forfeit: HashSet::new(),
     };
     let mut had_workers = true;
     let mut last_tick = Instant::now();
@@ -116,12 +119,17 @@ impl<L, I: Iterator<Item = Task<L>>> Dispatcher<'_, L, I> {
         if self.unfinished_jobs == 0 {
             return Ok(());
         }
-        let Some((number, JobResult { games, seconds, events })) = self.queue.wait(TICK)? else { return Ok(()) };
+        let Some((number, JobResult { mut games, seconds, mut events })) = self.queue.wait(TICK)? else {
+            return Ok(());
+        };
         let batch = number.checked_sub(self.first_number).and_then(|index| self.batches.get_mut(index as usize));
         let Some(batch) = batch.filter(|batch| batch.results.is_none() && batch.fits(&games)) else {
             return Err(Error::input("the executor has returned the result of another job"));
         };
         self.batcher.note_finished(games.len(), seconds);
+        for (game, sides) in batch.tasks.iter().flat_map(|(_, games)| games).zip(&mut games) {
+            events.extend(confirm_forfeits(self.lineup, game, sides, &mut self.known_to_forfeit)?);
+        }
         batch.results = Some(games);
         self.unfinished_jobs -= 1;
         events.into_iter().for_each(|(entrant, event)| self.relay(entrant, event));
@@ -147,6 +155,35 @@ impl<L, I: Iterator<Item = Task<L>>> Dispatcher<'_, L, I> {
         self.games_in_batches -= batch.games;
         Some(batch)
     }
+}
+
+/// A worker may lack a file or a package that a program needs, and the entrant must not lose for that. So each game that
+/// it forfeits there is played again here, until it has forfeited here too. Returns a warning for each that did not.
+fn confirm_forfeits(
+    lineup: &Lineup,
+    game: &SeatedGame,
+    sides: &mut Vec<Side>,
+    known_to_forfeit: &mut HashSet<usize>,
+) -> Result<Vec<(usize, Event)>> {
+    let faults = |sides: &[Side]| {
+        let seated = game.entrants.iter().zip(sides);
+        Vec::from_iter(seated.filter_map(|(&entrant, side)| Some((entrant, side.fault.clone()?))))
+    };
+    let mut doubted = faults(sides);
+    doubted.retain(|(entrant, _)| !known_to_forfeit.contains(entrant));
+    if doubted.is_empty() {
+        return Ok(Vec::new());
+    }
+    *sides = lineup.play(game)?;
+    known_to_forfeit.extend(faults(sides).into_iter().map(|(entrant, _)| entrant));
+    doubted.retain(|(entrant, _)| !known_to_forfeit.contains(entrant));
+    let warn = |(entrant, fault): (usize, String)| {
+        let name = lineup.contestants[entrant].name();
+        let warning = Error::input(format!("{name} fails only on a worker, so such games are played here instead"));
+        let help = "the worker may lack a file or a package; see \"What travels\" in docs/clusters.md";
+        (entrant, Event::Warning { warning: warning.note(fault).help(help) })
+    };
+    Ok(doubted.into_iter().map(warn).collect())
 }
 
 impl<L> Batch<L> {

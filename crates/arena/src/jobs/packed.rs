@@ -68,6 +68,7 @@ pub(super) enum Entry {
     Bot {
         text: String,
         folder: String,
+        home: Option<String>,
         think_ms: Option<u64>,
     },
 }
@@ -208,16 +209,18 @@ impl Packer {
     }
 
     /// A bot's files keep their whole paths, under the worker's folder, so that a `..` in its command still works.
-    fn bot(&mut self, Launch { entry, folder, think_ms, files: named }: &Launch) -> Result<PackedSource> {
+    fn bot(&mut self, launch: &Launch) -> Result<PackedSource> {
+        let Launch { entry, folder, home, think_ms, .. } = launch;
         let relative = |path: &Path| {
             let whole = normalised(path);
             portable(&PathBuf::from_iter(whole.components().filter(|part| matches!(part, Component::Normal(_)))))
         };
         let mut files = Vec::new();
-        for path in with_needed_files(&Vec::from_iter(named.iter().map(|file| folder.join(file)))) {
+        for path in launch.needed_files()? {
             files.push((relative(&path), self.add_from_disk(&path)?));
         }
-        let entry = Entry::Bot { text: entry.clone(), folder: relative(folder), think_ms: *think_ms };
+        let home = home.as_deref().map(relative);
+        let entry = Entry::Bot { text: entry.clone(), folder: relative(folder), home, think_ms: *think_ms };
         Ok(PackedSource { texts: Vec::new(), files, entry })
     }
 }

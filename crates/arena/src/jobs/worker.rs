@@ -15,6 +15,7 @@ use tempfile::TempDir;
 
 use super::packed::{Description, Entry, Main, PackedContestant, PackedScript, PackedSource};
 use super::{Job, JobResult};
+use crate::Site;
 use crate::entrants::program::{OutsideBot, protocol_of};
 use crate::entrants::scripted::print_capped;
 use crate::{Lineup, MatchConfig, Program, Protocol};
@@ -182,12 +183,14 @@ impl Worker {
         }
         let player = match &packed.entry {
             Entry::Script(script) => LoadedPlayer::Script(self.load_script(script, last_text, folder.path(), rules)?),
-            Entry::Bot { text, folder: own, think_ms } => {
+            Entry::Bot { text, folder: own, home, think_ms } => {
                 let unknown = || Error::input(format!("`{text}` is not a command"));
                 let (protocol, command) = protocol_of(self.protocols, text).ok_or_else(unknown)?;
                 let own = inside(folder.path(), own)?;
                 std::fs::create_dir_all(&own).map_err(Error::io("write", &own))?;
-                LoadedPlayer::Bot(protocol.program(command, &own, *think_ms, rules)?)
+                let home = home.as_ref().map(|home| inside(folder.path(), home)).transpose()?;
+                let site = Site { folder: &own, home: home.as_deref(), think_ms: *think_ms };
+                LoadedPlayer::Bot(protocol.program(command, site, rules)?)
             }
         };
         Ok(LoadedSource { player, _folder: folder })

@@ -1,11 +1,11 @@
 //! An outside bot as an entrant. Every answer is checked, and a process that has ended a game well plays the next.
 
 use std::hash::Hasher;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use plotwright_arena::{Launch, Printer, Program, Protocol, RUN_PREFIX, with_needed_files};
+use plotwright_arena::{Launch, Printer, Program, Protocol, RUN_PREFIX, Site, with_needed_files};
 use plotwright_core::{
     Cost, Decision, Error, GameInfo, Move, Player, Question, Result, Rules, Turn, Wanted, WrittenView, limits,
 };
@@ -30,13 +30,14 @@ impl Protocol for Lines {
         None
     }
 
-    fn program(&self, text: &str, folder: &Path, think_ms: Option<u64>, rules: &Rules) -> Result<Arc<dyn Program>> {
-        let typed = Command::parse(RUN_PREFIX, text, folder, think_ms)?;
+    fn program(&self, text: &str, site: Site<'_>, rules: &Rules) -> Result<Arc<dyn Program>> {
+        let typed = Command::parse(RUN_PREFIX, text, site)?;
         let files = typed.code_files();
         let main = files.iter().find(|file| is_code(file)).unwrap_or(&typed.program);
         let name = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let milliseconds = think_ms.unwrap_or(DEFAULT_MILLISECONDS).min(limits::THINK_MILLISECONDS);
-        let fingerprint = format!("{RUN_PREFIX}{text} (think {milliseconds} ms, code {:016x})", hash_of_code(&files)?);
+        let milliseconds = site.think_ms.unwrap_or(DEFAULT_MILLISECONDS).min(limits::THINK_MILLISECONDS);
+        let fingerprint =
+            format!("{RUN_PREFIX}{text} (think {milliseconds} ms, files {:016x})", hash_of_files(&typed)?);
         let command = typed.made_runnable()?;
         Process::check_that_it_starts(&command)?;
         let (start, game, idle) = (Start::of(rules)?, rules.info().clone(), Mutex::default());
@@ -44,14 +45,30 @@ impl Protocol for Lines {
     }
 }
 
-/// Hashes these files, and the code beside them that those in source form need.
-fn hash_of_code(files: &[PathBuf]) -> Result<u64> {
+/// Hashes all of a submission. For any other bot it hashes the program, the source files that the command names, and
+/// the files that those name, apart from logs.
+fn hash_of_files(command: &Command) -> Result<u64> {
+    let files = if command.launch.home.is_some() {
+        command.launch.needed_files()?
+    } else {
+        let (sources, executables): (Vec<_>, Vec<_>) = command.code_files().into_iter().partition(|file| is_code(file));
+        with_needed_files(&sources)
+            .into_iter()
+            .filter(|path| is_code(path) || !is_log(path))
+            .chain(executables)
+            .collect()
+    };
     let mut hasher = XxHash3_64::new();
-    let (sources, others): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| is_code(file));
-    for path in with_needed_files(&sources).iter().filter(|path| is_code(path)).chain(&others) {
+    for path in &files {
         hasher.write(&std::fs::read(path).map_err(Error::io("read", path))?);
     }
     Ok(hasher.finish())
+}
+
+/// Whether a file's name says that the bot writes it.
+fn is_log(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.split(|c: char| !c.is_alphabetic()).any(|word| ["log", "debug", "out", "output", "trace"].contains(&word))
 }
 
 struct LinesProgram(Arc<Bot>);
@@ -83,6 +100,7 @@ impl Program for LinesProgram {
 
     fn stop_idle_processes(&self) {
         let idle = std::mem::take(&mut *locked(&self.0.idle));
+        idle.iter().for_each(|connection| connection.process.standard_error.hold_back());
         // Every input is closed first, so that the processes can all end at once.
         drop(Vec::from_iter(idle.into_iter().map(|connection| connection.process)));
     }
@@ -197,7 +215,10 @@ impl Player for BotPlayer {
         }
         let decision = &self.decision(turn, &turn.position.moves())?;
         self.ask(turn, &ToBot::Question { question: question.hook.to_owned(), decision }, |line| {
-            let not_json = |_| Error::script(format!("the bot answered `{}` to `{}`", quoted(line), question.hook));
+            let not_json = |_| {
+                Error::script(format!("the bot answered `{}` to `{}`, which is not JSON", quoted(line), question.hook))
+                    .help("`null` gives the default; docs/bots.md lists the other answers")
+            };
             let answer: serde_json::Value = serde_json::from_str(line).map_err(not_json)?;
             (!answer.is_null()).then(|| (question.read)(turn, &answer)).transpose()
         })

@@ -116,6 +116,9 @@ impl Answer {
         };
         let Some(index) = index else {
             let error = Error::script(format!("the bot answered `{}`, which is not a legal move", quoted(line)));
+            if line.starts_with("{'") {
+                return Err(error.help("JSON has double quotes; in Python, print `json.dumps(answer)`"));
+            }
             return Err(error.suggest(&name, &written.moves).note(ONLY_ANSWERS));
         };
         let mut options = MoveOptions::default();

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use plotwright_arena::{Language, Launch, with_needed_files};
+use plotwright_arena::{Language, Launch, Site, with_needed_files};
 use plotwright_core::text::has_extension;
 use plotwright_core::{Error, Result};
-use plotwright_files::read_source;
+use plotwright_files::{folder_of, read_source};
 use tempfile::TempDir;
 
 /// How many lines of a compiler's output an error shows.
@@ -22,18 +22,24 @@ pub struct Command {
 }
 
 impl Command {
-    /// Splits `text` into words as a shell would, without running a shell. The bot will run in `folder`.
-    pub fn parse(prefix: &str, text: &str, folder: &Path, think_ms: Option<u64>) -> Result<Self> {
+    /// Splits `text` into words as a shell would, without running a shell.
+    pub fn parse(prefix: &str, text: &str, Site { folder, home, think_ms }: Site<'_>) -> Result<Self> {
         // On Windows a backslash separates folders, so it must not be read as an escape.
         let words = shlex::split(&if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() });
         let Some(words @ [program, arguments @ ..]) = words.as_deref() else {
             return Err(Error::input(format!("`{prefix}{text}` is not a command"))
                 .help(format!("write `{prefix}PROGRAM ARGUMENTS`, and close every quote")));
         };
-        let folder = std::path::absolute(Path::new(".").join(folder)).map_err(Error::io("find", folder))?;
+        let absolute = |path: &Path| std::path::absolute(Path::new(".").join(path)).map_err(Error::io("find", path));
+        let home = home.map(absolute).transpose()?;
+        let folder = absolute(folder)?;
+        if !arguments.is_empty() && folder.join(text).is_file() {
+            return Err(Error::input(format!("`{prefix}{text}` has a space in a file's name"))
+                .help(format!("quote that name once more, as in \"{prefix}'{text}'\"")));
+        }
         let program = if program.contains('/') { folder.join(program) } else { program.into() };
         let files = words.iter().map(PathBuf::from).filter(|word| word.is_relative() && folder.join(word).is_file());
-        let launch = Launch { entry: format!("{prefix}{text}"), files: files.collect(), folder, think_ms };
+        let launch = Launch { entry: format!("{prefix}{text}"), files: files.collect(), folder, home, think_ms };
         Ok(Self { program, arguments: arguments.iter().map(OsString::from).collect(), launch, build: None })
     }
 
@@ -74,6 +80,22 @@ impl Command {
         Ok(Self { program, ..self })
     }
 
+    /// The folder for a new process to run in. A submission is copied, so that its processes cannot disturb each other,
+    /// and whatever they write does not change the entry. The copy lasts as long as the `TempDir`.
+    pub fn working_folder(&self) -> Result<(PathBuf, Option<TempDir>)> {
+        let Launch { folder, home: Some(home), .. } = &self.launch else {
+            return Ok((self.launch.folder.clone(), None));
+        };
+        let copy = new_temporary_folder()?;
+        let in_copy = |path: &Path| copy.path().join(path.strip_prefix(home).unwrap_or(Path::new("")));
+        for file in self.launch.needed_files()? {
+            let to = in_copy(&file);
+            let copied = std::fs::create_dir_all(folder_of(&to)).and_then(|()| std::fs::copy(&file, &to));
+            copied.map_err(Error::io("copy", &file))?;
+        }
+        Ok((in_copy(folder).components().collect(), Some(copy)))
+    }
+
     fn shown(&self, file: &Path) -> PathBuf {
         file.strip_prefix(&self.launch.folder).unwrap_or(file).components().collect()
     }
@@ -81,18 +103,24 @@ impl Command {
     /// Compiles a C or C++ file, with the sources beside it whose headers it includes. Returns the program's path.
     fn compile(&mut self, main: &Path, variable: &str, usual_compiler: &str) -> Result<PathBuf> {
         let needed = with_needed_files(&[main.to_owned()]);
-        let has_header = |source: &&PathBuf| {
+        let beside = self.launch.needed_files()?;
+        let is_part = |source: &&PathBuf| {
+            let has_header = ["h", "hpp"].iter().any(|ending| needed.contains(&source.with_extension(ending)));
+            // A submission is one program, so its other sources count too, unless they are included or are programs.
+            let is_module = || read_source(source).is_ok_and(|it| !Language::C.is_main(it.text()));
             let is_source = ["c", "cc", "cpp"].iter().any(|ending| has_extension(source, ending));
-            is_source && ["h", "hpp"].iter().any(|ending| needed.contains(&source.with_extension(ending)))
+            let is_submitted = self.launch.home.is_some() && !needed.contains(source);
+            is_source && source.file_name() != main.file_name() && (has_header || (is_submitted && is_module()))
         };
-        let sources = needed[..1].iter().chain(needed[1..].iter().filter(has_header));
-        let build = TempDir::with_prefix("plotwright-bot-").map_err(Error::io("write in", &std::env::temp_dir()))?;
+        let sources = needed[..1].iter().chain(beside.iter().filter(is_part));
+        let sources = Vec::from_iter(sources.map(|source| Path::new(".").join(self.shown(source))));
+        let build = new_temporary_folder()?;
         let program = self.build.insert(build).path().join("bot").with_extension(std::env::consts::EXE_EXTENSION);
         let compiler = PathBuf::from(std::env::var_os(variable).unwrap_or_else(|| usual_compiler.into()));
         let output = std::process::Command::new(&compiler)
             .args(["-O2", "-o"])
             .arg(&program)
-            .args(sources.map(|source| Path::new(".").join(self.shown(source))))
+            .args(sources)
             .arg("-lm")
             .current_dir(&self.launch.folder)
             .stdin(Stdio::null())
@@ -107,6 +135,10 @@ impl Command {
         let error = Error::script(format!("{} does not compile: {cause}", self.shown(main).display()));
         Err(error.note(Vec::from_iter(said.lines().take(COMPILER_LINES)).join("\n")))
     }
+}
+
+fn new_temporary_folder() -> Result<TempDir> {
+    TempDir::with_prefix("plotwright-bot-").map_err(Error::io("write in", &std::env::temp_dir()))
 }
 
 /// Whether a file holds code, and not data that a bot might write to.

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use plotwright_arena::Printer;
 use plotwright_core::{Error, ErrorKind, Result, cancel, limits};
+use tempfile::TempDir;
 
 use self::command::Command;
 use self::pipes::{Arrival, Input, Output};
@@ -34,6 +35,7 @@ pub struct Process {
     /// Output that has been read, but not yet taken as lines.
     unread: Vec<u8>,
     pub standard_error: StandardError,
+    _copy: Option<TempDir>,
 }
 
 /// Why a bot gave no line.
@@ -95,9 +97,11 @@ fn kill(child: &SharedChild) -> Option<ExitStatus> {
 
 impl Process {
     /// Starts a bot. Its standard error goes to `print`, and its standard input is for the caller to write to.
-    pub fn start(Command { program, arguments, launch, .. }: &Command, print: &Printer) -> Result<(Self, ChildStdin)> {
+    pub fn start(bot: &Command, print: &Printer) -> Result<(Self, ChildStdin)> {
+        let Command { program, arguments, .. } = bot;
+        let (folder, copy) = bot.working_folder()?;
         let mut command = std::process::Command::new(program);
-        command.args(arguments).current_dir(&launch.folder);
+        command.args(arguments).current_dir(&folder);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -111,8 +115,8 @@ impl Process {
                 return Err(Error::new(ErrorKind::Io, "the bot has no pipes"));
             };
             let output = Output::new(output).map_err(Error::io("start", program))?;
-            let standard_error = StandardError::follow(errors, print.clone())?;
-            Ok((Self { child: child.clone(), id, output, unread: Vec::new(), standard_error }, input))
+            let standard_error = StandardError::follow(errors, &folder, print.clone())?;
+            Ok((Self { child: child.clone(), id, output, unread: Vec::new(), standard_error, _copy: copy }, input))
         };
         connect().inspect_err(|_| {
             kill(&child);
@@ -177,7 +181,7 @@ impl Process {
             Silence::Flooded => Error::script(format!("the bot flooded its output: {TOO_LONG}")),
             Silence::Hung(time) => {
                 Error::script(format!("the bot hung: it did not give {wanted} within {} seconds", time.as_secs_f32()))
-                    .help("end each answer with a new line, and flush the output")
+                    .help("look for an endless loop; also end each answer with a new line, and flush the output")
             }
         })
     }
@@ -198,6 +202,7 @@ impl Process {
 /// Close the bot's input, or tell it to quit, before this is dropped. It then has a moment to end by itself.
 impl Drop for Process {
     fn drop(&mut self) {
+        self.standard_error.hold_back();
         let deadline = Instant::now() + TIME_TO_QUIT;
         while locked(&self.child).is_some()
             && let Some(left) = deadline.checked_duration_since(Instant::now())
@@ -207,6 +212,7 @@ impl Drop for Process {
         }
         kill(&self.child);
         self.standard_error.drain();
+        self.standard_error.release();
     }
 }
 

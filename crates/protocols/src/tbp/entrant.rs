@@ -1,11 +1,10 @@
 //! An outside bot as an entrant. Each game gets a process of its own, and every move is checked.
 
 use std::any::Any;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use plotwright_arena::{Launch, Printer, Program, Protocol};
+use plotwright_arena::{Launch, Printer, Program, Protocol, Site};
 use plotwright_core::{Decision, Error, Player, Result, Rules, Turn, Wanted, cancel, limits};
 use plotwright_games::tetris::modes::TetrisPosition;
 use plotwright_games::tetris::rules::{Placement, Well};
@@ -39,15 +38,15 @@ impl Protocol for Tbp {
         Some(USUAL_RULES)
     }
 
-    fn program(&self, text: &str, folder: &Path, think_ms: Option<u64>, rules: &Rules) -> Result<Arc<dyn Program>> {
+    fn program(&self, text: &str, site: Site<'_>, rules: &Rules) -> Result<Arc<dyn Program>> {
         if !versus_rules(rules)?.hold {
             let message = format!("an outside bot cannot play under `{rules}`: the protocol assumes a hold");
             return Err(Error::input(message).help("add `--rule hold=true`"));
         }
-        let command = Arc::new(Command::parse(PREFIX, text, folder, think_ms)?);
+        let command = Arc::new(Command::parse(PREFIX, text, site)?);
         let name = command.program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let is_timed = is_timed(rules);
-        let think_ms = think_ms.unwrap_or(if is_timed { DEFAULT_MS_PER_FRAME } else { DEFAULT_MS_PER_MOVE });
+        let think_ms = site.think_ms.unwrap_or(if is_timed { DEFAULT_MS_PER_FRAME } else { DEFAULT_MS_PER_MOVE });
         let think = Duration::from_millis(think_ms.min(limits::THINK_MILLISECONDS));
         Process::check_that_it_starts(&command)?;
         Ok(Arc::new(TbpBot { name, command, think, is_timed }))

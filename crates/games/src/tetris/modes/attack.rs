@@ -63,7 +63,9 @@ fn read_order(order: &dyn Answer, bank: u32, rivals: &[usize]) -> Result<Attack>
     let target = order.field("target");
     let Some(seat) = whole(&*target).map(|seat| seat as usize).filter(|seat| rivals.contains(seat)) else {
         let given = target.describe();
-        return Err(Error::script(format!("`target` must be the `seat` of a living rival, not {given}")));
+        let seats = Vec::from_iter(rivals.iter().map(usize::to_string)).join(", ");
+        let error = Error::script(format!("`target` must be the `seat` of a living rival, not {given}"));
+        return Err(error.note(format!("the living rivals are in these seats: {seats}")));
     };
     let lines = order.field("lines");
     if lines.is_nothing() {
