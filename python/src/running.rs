@@ -1,4 +1,5 @@
-//! Runs long work on a thread of its own, without the GIL. The calling thread shows its progress and listens for Ctrl-C.
+//! Runs long work on a thread of its own, without the GIL. The calling thread shows its progress and listens for
+//! Ctrl-C.
 
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;

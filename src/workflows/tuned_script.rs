@@ -90,8 +90,8 @@ impl Output {
         ))
     }
 
-    /// The path by which the new script names the original. A script cannot load files outside its folder, so an original that
-    /// lies elsewhere is copied into it.
+    /// The path by which the new script names the original. A script cannot load files outside its folder, so an
+    /// original that lies elsewhere is copied into it.
     fn parent(&self, source: &ScriptSource, strategy: &Strategy, options: &Options) -> Result<String> {
         if let ScriptSource::Bundled(_) = source {
             return Ok(source.name());

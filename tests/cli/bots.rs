@@ -161,6 +161,7 @@ fn a_bot_plays_in_every_command_and_may_answer_in_several_ways() {
     assert!(scores.iter().all(|games| games[0]["moves"] == 10), "{scores:?}");
     assert_eq!(desk.json("compare centrist run:first.sh --opening 2 --seed 1")["verdict"], "h1");
     desk.run("watch run:first.sh centrist");
+    desk.write("my bot.sh", mock("echo $first")).run("check 'run:my bot.sh'");
     desk.run("tune centrist --against run:first.sh --generations 1 --population 4 --games 2 --search depth=1");
     desk.fails(1, "tournament run:first.sh run:first.sh", "give `--rules`");
     desk.fails(1, "play run:./absent --rules connect4", "cannot start");

@@ -226,8 +226,8 @@ impl Error {
         self
     }
 
-    /// Suggests the known name that is spelled most like `name`. If none is close, a short list is shown in full, and of
-    /// a long one, the names whose first word is `name`.
+    /// Suggests the known name that is spelled most like `name`. If none is close, a short list is shown in full, and
+    /// of a long one, the names whose first word is `name`.
     pub fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<S> = known.into_iter().collect();
         let mut seen = std::collections::HashSet::new();

@@ -21,7 +21,7 @@ pub struct FoundRules {
 /// instead, and a human who plays alone gets the first game that has rules for humans.
 pub fn default_rules(entries: &[EntrantSpec], options: &RosterOptions) -> Result<FoundRules> {
     let named = |name: &str| Ok(FoundRules { rules: options.registry.named_rules(name)?, strategy: None });
-    if entries.iter().any(|entry| entry.home.is_some()) {
+    if entries.iter().any(|entry| entry.home.is_some() && options.outside_command(entry).is_none()) {
         return Ok(FoundRules { rules: rules_of_a_class(entries, options)?, strategy: None });
     }
     let mut first_error = None;

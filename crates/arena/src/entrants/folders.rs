@@ -208,8 +208,8 @@ fn with_forward_slashes(entry: &EntrantSpec, options: &RosterOptions) -> Entrant
     entry
 }
 
-/// Lists the bots that lie in a folder beside its scripts. Such a folder may hold other programs too, such as a teacher's
-/// own, and those must not be run. So a bot must have the word `moves`.
+/// Lists the bots that lie in a folder beside its scripts. Such a folder may hold other programs too, such as a
+/// teacher's own, and those must not be run. So a bot must have the word `moves`.
 pub fn bots_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let scripts = strategies_in(folder)?;
     let programs = ProgramFile::all_in(folder)?.into_iter().filter(|file| file.names_moves).map(|file| file.path);

@@ -157,8 +157,9 @@ impl<L, I: Iterator<Item = Task<L>>> Dispatcher<'_, L, I> {
     }
 }
 
-/// A worker may lack a file or a package that a program needs, and the entrant must not lose for that. So each game that
-/// it forfeits there is played again here, until it has forfeited here too. Returns a warning for each that did not.
+/// A worker may lack a file or a package that a program needs, and the entrant must not lose for that. So each game
+/// that it forfeits there is played again here, until it has forfeited here too. Returns a warning for each that did
+/// not.
 fn confirm_forfeits(
     lineup: &Lineup,
     game: &SeatedGame,

@@ -25,7 +25,9 @@ impl Command {
     /// Splits `text` into words as a shell would, without running a shell.
     pub fn parse(prefix: &str, text: &str, Site { folder, home, think_ms }: Site<'_>) -> Result<Self> {
         // On Windows a backslash separates folders, so it must not be read as an escape.
-        let words = shlex::split(&if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() });
+        let line = if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() };
+        // A file's name needs no quotes, even if it has spaces.
+        let words = if folder.join(&line).is_file() { Some(vec![line]) } else { shlex::split(&line) };
         let Some(words @ [program, arguments @ ..]) = words.as_deref() else {
             return Err(Error::input(format!("`{prefix}{text}` is not a command"))
                 .help(format!("write `{prefix}PROGRAM ARGUMENTS`, and close every quote")));
@@ -33,10 +35,6 @@ impl Command {
         let absolute = |path: &Path| std::path::absolute(Path::new(".").join(path)).map_err(Error::io("find", path));
         let home = home.map(absolute).transpose()?;
         let folder = absolute(folder)?;
-        if !arguments.is_empty() && folder.join(text).is_file() {
-            return Err(Error::input(format!("`{prefix}{text}` has a space in a file's name"))
-                .help(format!("quote that name once more, as in \"{prefix}'{text}'\"")));
-        }
         let program = if program.contains('/') { folder.join(program) } else { program.into() };
         let files = words.iter().map(PathBuf::from).filter(|word| word.is_relative() && folder.join(word).is_file());
         let launch = Launch { entry: format!("{prefix}{text}"), files: files.collect(), folder, home, think_ms };

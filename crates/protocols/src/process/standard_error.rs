@@ -60,8 +60,8 @@ impl StandardError {
         locked(&self.held).get_or_insert_default();
     }
 
-    /// Passes on the lines that were held back. A bot that reads with Python's `input` ends in a traceback when its input
-    /// closes. That is no fault of the bot's, so it is left out.
+    /// Passes on the lines that were held back. A bot that reads with Python's `input` ends in a traceback when its
+    /// input closes. That is no fault of the bot's, so it is left out.
     pub fn release(&self) {
         let mut lines = locked(&self.held).take().unwrap_or_default();
         if lines.last().is_some_and(|line| line.starts_with("EOFError")) {

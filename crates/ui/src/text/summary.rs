@@ -187,7 +187,8 @@ pub fn game_row(record: &Record) -> Map<String, Value> {
     first.into_iter().chain(side_cells(&record.sides[0])).collect()
 }
 
-/// A side's result as cells of a table. A list or a map gets a column for each item, as in `clears.1` and `stats.wells`.
+/// A side's result as cells of a table. A list or a map gets a column for each item, as in `clears.1` and
+/// `stats.wells`.
 pub fn side_cells(side: &Side) -> Map<String, Value> {
     let mut cells = Map::new();
     let Value::Object(fields) = game_json(side) else { return cells };
