@@ -227,6 +227,9 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         let mut best = (0, V::default());
         let mut best_gain = f64::NEG_INFINITY;
         for order in sorted.clone() {
+            if order == sorted.start + 1 {
+                self.memory.ordering.sort(order..sorted.end);
+            }
             let index = self.memory.ordering.move_at(order);
             let value = self.value_of_move(index, self.memory.numbers[first_reward + index], path, window)?;
             let gain = value.to_mover(mover, is_ally);

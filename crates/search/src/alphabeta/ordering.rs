@@ -11,7 +11,7 @@ const HISTORY_ENTRIES: usize = 1024;
 pub struct MoveOrdering {
     /// Each move's history score for causing cutoffs, indexed by a hash of its code and its side.
     history: Vec<u64>,
-    /// A stack of sorted move lists, with one list for each node on the current path.
+    /// A stack of move lists, with one list for each node on the current path.
     candidates: Vec<Candidate>,
 }
 
@@ -28,16 +28,28 @@ impl MoveOrdering {
         self.candidates.clear();
     }
 
-    /// Pushes the sorted legal moves, with the previous pass's best move first. Returns their range on the stack.
+    /// Pushes the legal moves, with the previous pass's best move first. Returns their range on the stack. The first
+    /// move often causes a cutoff, so the others are not in order until `sort` is called.
     #[inline]
     pub fn push(&mut self, line: &dyn Line, is_own: bool, earlier_best: Option<usize>) -> Range<usize> {
         let first = self.candidates.len();
-        for index in 0..line.move_count() {
+        let mut best = Candidate { priority: Reverse(0), index: 0 };
+        self.candidates.extend((0..line.move_count()).map(|index| {
             let priority = if earlier_best == Some(index) { u64::MAX } else { self.history[slot(line, is_own, index)] };
-            self.candidates.push(Candidate { priority: Reverse(priority), index });
+            if priority > best.priority.0 {
+                best = Candidate { priority: Reverse(priority), index };
+            }
+            Candidate { priority: Reverse(priority), index }
+        }));
+        if best.index > 0 {
+            self.candidates.swap(first, first + best.index);
         }
-        self.candidates[first..].sort_unstable();
         first..self.candidates.len()
+    }
+
+    #[inline]
+    pub fn sort(&mut self, places: Range<usize>) {
+        self.candidates[places].sort_unstable();
     }
 
     #[inline]
