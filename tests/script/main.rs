@@ -44,3 +44,8 @@ impl Solo {
         self.0.panels().unwrap()[0].grid.lines().join("\n")
     }
 }
+
+/// How many cases a generator should write. The variable `PLOTWRIGHT_CASES` asks for more.
+fn generated_cases(usual: u64) -> u64 {
+    std::env::var("PLOTWRIGHT_CASES").map_or(usual, |cases| cases.parse().unwrap())
+}

@@ -1,5 +1,6 @@
 //! A compiled function: its machine code, and what is needed to call it.
 
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use plotwright_language::plain;
 
 use crate::backend::Code;
 use crate::context::{Context, Flag};
-use crate::{Lowered, StringTables, backend};
+use crate::{Lowered, StringTables, backend, passes};
 
 /// A function's machine code. It dereferences to the [`Lowered`] that describes its inputs and result.
 pub struct Compiled {
@@ -29,7 +30,8 @@ impl Deref for Compiled {
 impl Compiled {
     /// Generates machine code. An error is a notice, as in `lower_function`, but has no source location yet.
     pub fn new(name: &str, mut lowered: Lowered) -> Result<Self> {
-        let code = backend::code(std::mem::take(&mut lowered.functions));
+        let functions = std::mem::take(&mut lowered.functions).into_iter();
+        let code = backend::code(functions.map(|function| passes::optimise(function, &lowered.data)).collect());
         let code = code.map_err(|cause| interpreted(name, &format!("no machine code can be made here ({cause})")))?;
         Ok(Self { code, lowered })
     }
@@ -37,16 +39,47 @@ impl Compiled {
     /// Runs a game's function that was compiled for `Target::Rule`. `state` must have been written for the same layout,
     /// by such code or by `write_state`. Returns false if it bails, which leaves `out` and `rng` unspecified.
     #[inline]
-    pub fn run_rule(&self, state: &[u64], argument: i64, rng: Option<&mut Rng>, out: &mut [u64]) -> bool {
-        if state.len() != self.columns || out.len() < self.result_cells {
+    pub fn run_rule<'a>(&'a self, state: &[u64], argument: i64, rng: Option<&'a mut Rng>, out: &mut [u64]) -> bool {
+        self.run_on_state(state, argument, out, |context| context.rng = rng, self.turn_cells == 0 && self.weights == 0)
+    }
+
+    /// Like `run_rule`, for `Fusion::Step`. `turn` needs room for `turn_cells`.
+    #[inline]
+    pub fn run_step(&self, state: &[u64], mv: i64, next: &mut [u64], turn: &mut [i64]) -> bool {
+        let fits = turn.len() >= self.turn_cells && self.weights == 0;
+        self.run_on_state(state, mv, next, |context| context.turn = turn.as_mut_ptr(), fits)
+    }
+
+    /// Like `run_rule`, for `Fusion::Sum`. Returns `None` if it bails.
+    #[inline]
+    pub fn run_sum(&self, state: &[u64], seat: usize, weights: &[f64]) -> Option<f64> {
+        let mut sum = [0];
+        let fits = self.turn_cells == 0 && weights.len() >= self.weights;
+        let has_run =
+            self.run_on_state(state, seat as i64, &mut sum, |context| context.weights = weights.as_ptr(), fits);
+        has_run.then_some(f64::from_bits(sum[0]))
+    }
+
+    /// `fits` says whether what `prepare` gives the context is large enough for the code.
+    #[inline(always)]
+    fn run_on_state<'a>(
+        &'a self,
+        state: &[u64],
+        argument: i64,
+        out: &mut [u64],
+        prepare: impl FnOnce(&mut Context<'a>),
+        fits: bool,
+    ) -> bool {
+        if !fits || state.len() != self.columns || out.len() < self.result_cells {
             return false;
         }
-        let mut context = self.context(&[], None);
+        // It has no explorer, and so nothing to free.
+        let mut context = ManuallyDrop::new(self.context(&[], None));
         context.input = state.as_ptr();
         context.argument = argument;
         context.out = out.as_mut_ptr();
         context.fuel_floor = -(limits::CALL_OPERATIONS as i64);
-        context.rng = rng;
+        prepare(&mut context);
         // SAFETY: the code reads one state and writes one result, whose sizes are checked above. The lengths in a state
         // were checked when it was written.
         unsafe { (self.code.entry)(&mut context, 0, 1) == 1 }
@@ -67,6 +100,7 @@ impl Compiled {
             weights: weights.as_ptr(),
             data: self.data.as_ptr(),
             out: std::ptr::null_mut(),
+            turn: std::ptr::null_mut(),
             depth: 0,
             argument: 0,
             plot: plot.map_or(0, |plot| plot as i64 + 1),

@@ -23,6 +23,8 @@ pub struct Context<'a> {
     pub data: *const u64,
     /// A score for each lane, or a call's result.
     pub out: *mut u64,
+    /// Where a fused step writes who is to move, and the legal moves.
+    pub turn: *mut i64,
     pub depth: i64,
     /// The integer argument of a game's function: a move or a seat.
     pub argument: i64,
@@ -59,7 +61,7 @@ pub mod field {
             $(pub const $name: usize = offset_of!(Context<'_>, $field) / CELL_BYTES as usize;)*
         };
     }
-    cells!(INPUT = input, STRIDE = stride, WEIGHTS = weights, DATA = data, OUT = out);
+    cells!(INPUT = input, STRIDE = stride, WEIGHTS = weights, DATA = data, OUT = out, TURN = turn);
     cells!(DEPTH = depth, PLOT = plot, FUEL = fuel, FUEL_FLOOR = fuel_floor, IS_PAUSED = is_paused);
     cells!(CALL_LEVEL = call_level, BATCHES_HELD = batches_held, CELLS = cells, ARGUMENT = argument);
 }

@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use rhai::{Array, Dynamic, Map};
 
-use crate::{Field, Handle, Shape};
+use crate::{Field, Handle, Length, Shape};
 
 /// A map with more keys than this is looked up by binary search, which needs all its values to have one shape.
 pub const MAX_LINEAR_SEARCH_KEYS: usize = 16;
@@ -29,7 +29,7 @@ pub trait Decoder {
 pub fn shape_of(value: &Dynamic, of_host_value: &dyn Fn(&Dynamic) -> Option<Shape>) -> Option<Shape> {
     if let Ok(items) = value.as_array_ref() {
         let item = items.iter().try_fold(Shape::Never, |item, value| item.join(&shape_of(value, of_host_value)?))?;
-        return Some(Shape::array(item, items.len()));
+        return Some(Shape::fixed_array(item, items.len()));
     }
     if let Ok(map) = value.as_map_ref() {
         return shape_of_map(&map, of_host_value);
@@ -85,8 +85,9 @@ pub fn encode(value: &Dynamic, shape: &Shape, cells: &mut [u64], encoder: &mut d
                 encode(value, inner, &mut cells[1..], encoder)?;
             }
         }
-        Shape::Array(item, capacity) => {
-            let items = value.as_array_ref().ok().filter(|items| items.len() <= *capacity)?;
+        Shape::Array(item, capacity, length) => {
+            let shortest = if *length == Length::Fixed { *capacity } else { 0 };
+            let items = value.as_array_ref().ok().filter(|items| (shortest..=*capacity).contains(&items.len()))?;
             cells[0] = items.len() as u64;
             let size = item.cells();
             for (index, value) in items.iter().enumerate() {
@@ -126,7 +127,7 @@ pub fn decode(shape: &Shape, cells: &[u64], decoder: &mut dyn Decoder) -> Option
             let step = |lane: u64| decoder.host_value(&Shape::HeldStep, &[cells[0] + lane * Handle::NEXT_LANE as u64]);
             (0..cells[1]).map(step).collect::<Option<Array>>()?.into()
         }
-        Shape::Array(item, _) => {
+        Shape::Array(item, ..) => {
             let size = item.cells();
             let items = (0..cells[0] as usize).map(|index| decode(item, &cells[1 + index * size..], decoder));
             items.collect::<Option<Array>>()?.into()

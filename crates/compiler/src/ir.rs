@@ -1,6 +1,8 @@
 //! The typed IR: machine-sized values, memory in 8-byte cells, and labels. It knows nothing of Rhai.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use plotwright_language::maths;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Type {
     Bool,
     /// A 64-bit integer or an address.
@@ -12,7 +14,7 @@ pub enum Type {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(pub usize);
 /// A mutable variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Var(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label(pub usize);
@@ -26,7 +28,8 @@ pub struct Function {
     pub regs: Vec<Type>,
     pub vars: Vec<Type>,
     pub labels: usize,
-    pub frame_cells: usize,
+    /// The size of each slot of the frame, in cells. An address into a slot never reaches another.
+    pub slots: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +38,14 @@ pub enum Op {
     Set(Var, Reg),
     /// Writes to memory. The operands are an address, an offset in cells, and the value.
     Store(Reg, usize, Reg),
+    /// Copies cells, as `memmove` does. The operands are the destination, the source and the number of cells.
+    Copy(Reg, Reg, Reg),
+    /// Sets cells to one integer. The operands are the destination, the value and the number of cells.
+    Fill(Reg, Reg, Reg),
+    /// Spends this much fuel, and bails if the call has run out.
+    Charge(i64),
+    /// Reads the context's `fuel` and `fuel_floor` again, after a store to either.
+    Refuel,
     Label(Label),
     Jump(Label),
     Branch(Reg, Label, Label),
@@ -47,7 +58,7 @@ pub enum Op {
     Finish,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     /// A constant, as its bit pattern.
     Constant(u64),
@@ -57,11 +68,13 @@ pub enum Source {
     Lane,
     /// The address that a helper was called with.
     Arguments,
-    /// The address of a cell of this function's frame.
+    /// The address of a slot of this function's frame.
     Frame(usize),
     Load(Reg, usize),
     /// A load from memory that is always valid and never changes during the call, so the optimizer may move it.
     Read(Reg, usize),
+    /// The same integer, with a promise to the optimiser that it is from 0 to this number.
+    Bounded(Reg, i64),
     Unary(Unary, Reg),
     Binary(Binary, Reg, Reg),
     /// Whether an integer sum, difference or product does not fit.
@@ -74,7 +87,7 @@ pub enum Source {
     CachedMaths(usize, Vec<Reg>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     Not,
     Negate,
@@ -89,7 +102,7 @@ pub enum Unary {
 }
 
 /// Integer arithmetic wraps. Dividing by 0, or `i64::MIN` by -1, traps, so the code must check for those first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binary {
     Add,
     Subtract,
@@ -103,7 +116,7 @@ pub enum Binary {
     ShiftRight,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Equal,
     NotEqual,
@@ -113,7 +126,44 @@ pub enum Comparison {
     Outside,
 }
 
+impl Op {
+    pub fn for_each_operand(&mut self, visit: impl FnMut(&mut Reg)) {
+        match self {
+            Self::Let(_, source) => source.for_each_operand(visit),
+            Self::Set(_, a) | Self::Branch(a, ..) | Self::BailIf(a) | Self::Call(_, a) => {
+                [a].into_iter().for_each(visit)
+            }
+            Self::Store(a, _, b) => [a, b].into_iter().for_each(visit),
+            Self::Copy(a, b, c) | Self::Fill(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            Self::Charge(_) | Self::Refuel | Self::Label(_) | Self::Jump(_) | Self::Bail | Self::Finish => {}
+        }
+    }
+}
+
+impl Source {
+    fn for_each_operand(&mut self, mut visit: impl FnMut(&mut Reg)) {
+        match self {
+            Self::Load(a, _) | Self::Read(a, _) | Self::Bounded(a, _) | Self::Unary(_, a) => visit(a),
+            Self::Binary(_, a, b) | Self::Overflows(_, a, b) | Self::Compare(_, a, b) => {
+                [a, b].into_iter().for_each(visit);
+            }
+            Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            Self::Native(_, arguments) | Self::CachedMaths(_, arguments) => arguments.iter_mut().for_each(visit),
+            Self::Constant(_) | Self::Get(_) | Self::Context | Self::Lane | Self::Arguments | Self::Frame(_) => {}
+        }
+    }
+
+    /// Whether it may do more than give a value, and so must run exactly when the script says.
+    pub fn has_effects(&self) -> bool {
+        matches!(*self, Self::Native(address, _) if !maths::is_function_address(address))
+    }
+}
+
 impl Function {
+    pub fn frame_cells(&self) -> usize {
+        self.slots.iter().sum()
+    }
+
     pub fn define(&mut self, ty: Type, source: Source) -> Reg {
         let reg = Reg(self.regs.len());
         self.regs.push(ty);

@@ -2,6 +2,7 @@
 //!
 //! A *held* board or step is one that the `Explorer` resolves by its handle. Any other is in the batch being scored.
 
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use plotwright_core::{Moment, MoveBatch, PrimitiveKind, Rng, limits};
@@ -61,9 +62,9 @@ pub unsafe extern "C" fn copy_cells(to: *mut u64, from: *const u64, cells: usize
 /// # Safety
 ///
 /// `to` must be valid for `cells` cells.
-pub unsafe extern "C" fn clear_cells(to: *mut u64, cells: usize) -> i64 {
+pub unsafe extern "C" fn fill_cells(to: *mut MaybeUninit<u64>, value: u64, cells: usize) -> i64 {
     // SAFETY: the caller promises it.
-    unsafe { std::ptr::write_bytes(to, 0, cells) };
+    unsafe { std::slice::from_raw_parts_mut(to, cells) }.fill(MaybeUninit::new(value));
     0
 }
 

@@ -9,6 +9,24 @@ pub struct RuleSignature<'a> {
     pub layout: &'a StateLayout,
     pub returns: Returns,
     pub may_draw: bool,
+    pub fusion: Fusion<'a>,
+}
+
+/// A fused step writes the seat to move, then the number of legal moves, and then those moves.
+pub const TURN_HEADER: usize = 2;
+
+/// Other functions of the game, by name, that are compiled into one with the first. A search then makes one call where
+/// it would make several, and what the functions have in common is computed once.
+#[derive(Clone, Copy)]
+pub enum Fusion<'a> {
+    None,
+    /// The first function is `play`. These are then called on its result, `to_move` only if there is a move.
+    Step {
+        moves: &'a str,
+        to_move: Option<&'a str>,
+    },
+    /// The result is the sum of these primitives, each times its weight. The first function is the first of them.
+    Sum(&'a [(&'a str, Returns)]),
 }
 
 /// The type that a game's function must return, which decides how its result is encoded.
@@ -43,7 +61,7 @@ pub fn shape_of_state(layout: &StateLayout) -> Shape {
     match layout {
         StateLayout::Int => Shape::Int,
         StateLayout::Bool => Shape::Bool,
-        StateLayout::Array(item, length) => Shape::array(shape_of_state(item), *length),
+        StateLayout::Array(item, length) => Shape::fixed_array(shape_of_state(item), *length),
         StateLayout::List => Shape::array(Shape::Int, limits::LIST_ITEMS),
         StateLayout::Map(fields) => {
             let field = |field: &StateField| Field { name: field.name.clone(), shape: shape_of_state(&field.layout) };

@@ -42,9 +42,16 @@ pub enum Shape {
     /// Either `()` or a value of the inner shape, stored as a presence flag followed by that value.
     Optional(Arc<Shape>),
     /// An item shape and a capacity. The value is the address of a length that is followed by the items.
-    Array(Arc<Shape>, usize),
+    Array(Arc<Shape>, usize, Length),
     /// The value is the address of the fields. A script's own maps have their fields sorted by name.
     Map(Arc<[Field]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Length {
+    /// The array is always as long as its capacity, so the code never has to load its length.
+    Fixed,
+    Varies,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +62,40 @@ pub struct Field {
 
 impl Shape {
     pub fn array(item: Self, capacity: usize) -> Self {
-        Self::Array(Arc::new(item), capacity)
+        Self::Array(Arc::new(item), capacity, Length::Varies)
+    }
+
+    pub fn fixed_array(item: Self, length: usize) -> Self {
+        Self::Array(Arc::new(item), length, Length::Fixed)
+    }
+
+    /// The same shape, except that every array in it may be shorter than its capacity.
+    pub fn with_any_lengths(&self) -> Self {
+        let of_field = |field: &Field| Field { name: field.name.clone(), shape: field.shape.with_any_lengths() };
+        match self {
+            Self::Optional(inner) => Self::optional(inner.with_any_lengths()),
+            Self::Array(item, capacity, _) => Self::array(item.with_any_lengths(), *capacity),
+            Self::Map(fields) => Self::Map(fields.iter().map(of_field).collect()),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether a value always fills all its cells, because no array in it varies in length.
+    pub fn is_dense(&self) -> bool {
+        match self {
+            Self::Optional(inner) => inner.is_dense(),
+            Self::Array(item, _, length) => *length == Length::Fixed && item.is_dense(),
+            Self::Map(fields) => fields.iter().all(|field| field.shape.is_dense()),
+            _ => true,
+        }
+    }
+
+    /// Whether a value of this shape can be read where it lies as one of `wider`, a shape that it has been joined into.
+    pub fn is_laid_out_as(&self, wider: &Self) -> bool {
+        match (self, wider) {
+            (Self::Array(own, ..), Self::Array(item, ..)) => own == item || **own == Self::Never,
+            _ => self == wider,
+        }
     }
 
     pub fn optional(inner: Self) -> Self {
@@ -112,7 +152,7 @@ impl Shape {
 
     pub fn has_handles(&self) -> bool {
         match self {
-            Self::Optional(inner) | Self::Array(inner, _) => inner.has_handles(),
+            Self::Optional(inner) | Self::Array(inner, ..) => inner.has_handles(),
             Self::Map(fields) => fields.iter().any(|field| field.shape.has_handles()),
             _ => matches!(self, Self::HeldBoard | Self::HeldStep | Self::Moves),
         }
@@ -126,7 +166,7 @@ impl Shape {
             Self::Number => 3,
             Self::Optional(inner) => inner.cells().saturating_add(1),
             // An item of no size, such as `()`, counts as one cell, so that the limits on size bound lengths too.
-            Self::Array(item, capacity) => item.cells().max(1).saturating_mul(*capacity).saturating_add(1),
+            Self::Array(item, capacity, _) => item.cells().max(1).saturating_mul(*capacity).saturating_add(1),
             Self::Map(fields) => fields.iter().fold(0, |cells, field| field.shape.cells().saturating_add(cells)),
             _ => 1,
         }
@@ -145,7 +185,12 @@ impl Shape {
             (Self::Moves, array @ Self::Array(..)) | (array @ Self::Array(..), Self::Moves) => {
                 array.join(&Self::moves_as_array())
             }
-            (Self::Array(a, room_a), Self::Array(b, room_b)) => Some(Self::array(a.join(b)?, *room_a.max(room_b))),
+            (Self::Array(a, length, Length::Fixed), Self::Array(b, other, Length::Fixed)) if length == other => {
+                Some(Self::fixed_array(a.join(b)?, *length))
+            }
+            (Self::Array(a, room_a, _), Self::Array(b, room_b, _)) => {
+                Some(Self::array(a.join(b)?, *room_a.max(room_b)))
+            }
             (Self::Map(a), Self::Map(b)) if a.iter().map(|field| &field.name).eq(b.iter().map(|field| &field.name)) => {
                 let join =
                     |(a, b): (&Field, &Field)| Some(Field { name: a.name.clone(), shape: a.shape.join(&b.shape)? });

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4};
-use plotwright_core::{MoveBatch, Result};
+use plotwright_core::{MoveBatch, Result, Weighted};
 
 /// Computes a strategy's rewards for moves, and its evaluations of positions.
 pub trait Scorer: Send {
@@ -12,6 +12,11 @@ pub trait Scorer: Send {
     /// Evaluates a batch that holds just a board, with no move leading to it.
     fn score_board(&mut self, board: &dyn MoveBatch, depth: u32) -> Result<Scores<'_>> {
         self.score(board, depth, true)
+    }
+
+    /// The terms of the evaluation, if that is nothing but a weighted sum of the game's own primitives.
+    fn evaluation_terms(&self) -> Option<&[Weighted]> {
+        None
     }
 
     /// False if every reward is 0.

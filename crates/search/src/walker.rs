@@ -18,6 +18,7 @@ pub struct Walker<'a> {
     /// Whether a strategy with no evaluation and no rewards judges an unfinished game by its payoffs so far.
     pub(super) reads_running_payoffs: bool,
     scorer: &'a mut dyn Scorer,
+    line_can_evaluate: bool,
     /// The payoffs of the last position that was valued by its payoffs.
     payoffs: Vec<i64>,
     next_check: u64,
@@ -25,7 +26,12 @@ pub struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(line: &'a mut dyn Line, scorer: &'a mut dyn Scorer, seat: usize, scale: Scale<'a>) -> Self {
+        let terms = scorer.evaluation_terms();
+        if let Some(terms) = terms {
+            line.prepare_sum(terms);
+        }
         Self {
+            line_can_evaluate: terms.is_some(),
             line,
             seat,
             nodes: 0,
@@ -130,6 +136,11 @@ impl<'a> Walker<'a> {
     pub(super) fn evaluate(&mut self, seat: usize, depth: u32) -> Result<f64> {
         if !self.has_evaluation {
             return Ok(0.0);
+        }
+        if self.line_can_evaluate
+            && let Some(sum) = self.line.sum(seat)
+        {
+            return Ok(sum);
         }
         let scores = self.scorer.score_board(self.line.board(seat)?, depth)?;
         // Subtract the move that led to this board, which `play` has already counted.

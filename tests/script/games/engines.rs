@@ -1,6 +1,8 @@
 //! Compiled games against the interpreter, which defines what a game means.
 
-use plotwright_core::{Actor, Moment, Move, Position, ROOT, Rng, Rules, view_of};
+use plotwright_core::{
+    Actor, Line, Moment, Move, Position, Primitive, PrimitiveKind, ROOT, Rng, Rules, ValueType, Weighted, view_of,
+};
 use plotwright_script::ScriptedRules;
 use plotwright_testing::{read, rules};
 
@@ -26,9 +28,53 @@ fn all_about(rules: &Rules, position: &dyn Position) -> String {
                 text += &format!("{:?}", read(rules, &*batch, &primitive.name, Moment::After));
             }
             text += &format!("guessed {}", tree.key(ROOT));
+            if position.moves_made(seat) == 0 {
+                text += &along_a_line(rules, tree.line().unwrap().unwrap(), seat);
+            }
         }
     }
     text
+}
+
+/// Follows a line as a search does. Compiled, that takes the fused step and the fused sum.
+fn along_a_line(rules: &Rules, line: &mut dyn Line, seat: usize) -> String {
+    let is_weighed = |primitive: &Primitive| {
+        primitive.kind == PrimitiveKind::Board
+            && !matches!(primitive.value_type, ValueType::List(_))
+            && primitive.name != "strength"
+    };
+    let primitives = &rules.info().primitives;
+    let weighed = (0..primitives.len()).filter(|&primitive| is_weighed(&primitives[primitive]));
+    let terms = Vec::from_iter(weighed.map(|primitive| Weighted { primitive, weight: 0.1 - primitive as f64 }));
+    let mut rng = Rng::seeded(1);
+    let mut text = String::new();
+    line.prepare_sum(&terms);
+    line.restart(&mut rng).unwrap();
+    for _ in 0..12 {
+        if line.move_count() == 0 {
+            break;
+        }
+        line.play(rng.below(line.move_count() as u64) as usize).unwrap();
+        let board = line.board(seat).unwrap();
+        let value_of = |term: &Weighted| read(rules, board, &primitives[term.primitive].name, Moment::After)[0][0];
+        let sum = terms.iter().fold(0.0, |sum, term| sum + value_of(term) * term.weight);
+        assert_eq!(line.sum(seat).unwrap_or(sum), sum);
+        let moves = Vec::from_iter((0..line.move_count()).map(|index| line.move_code(index)));
+        text += &format!("{:?} {moves:?} {} {sum}", line.actor(), line.key().unwrap());
+    }
+    text
+}
+
+#[test]
+fn a_search_of_a_bundled_game_takes_its_sums_from_fused_code() {
+    let rules = rules("connect4");
+    let mut tree = view_of(&*after(&rules, "4 1"), 0).unwrap().tree(0, None).unwrap();
+    let line = tree.line().unwrap().unwrap();
+    let primitive = rules.info().primitives.iter().position(|primitive| primitive.name == "centre").unwrap();
+    line.prepare_sum(&[Weighted { primitive, weight: 1.5 }]);
+    line.restart(&mut Rng::seeded(0)).unwrap();
+    line.play(3).unwrap();
+    assert_eq!([line.sum(0), line.sum(1)], [Some(3.0), Some(-3.0)]);
 }
 
 pub fn assert_both_engines_agree(compiled: &Rules) {

@@ -96,6 +96,31 @@ fn what_people_write_runs_wholly_compiled() {
     }
 }
 
+/// Compiled code hands collections over by address, keeps their cells in registers, and drops checks by their ranges.
+#[test]
+fn no_shortcut_of_the_optimiser_shows() {
+    for body in [
+        "let a = [1, 2]; let b = [3, 4]; let c = if board.holes > 2 { a } else { b }; a[0] = 9; b[0] = 8; c[0] + a[0]",
+        "let a = [1]; a.push(2); let s = 0; for x in (if K > 0 { a } else { [] }) { a[1] = 7; s += x; } s + a[1]",
+        "let a = [1, 2]; let b = (if board.holes >= 0 { a } else { [0, 0] }).map(|x| { a[1] += 5; x }); b[1] + a[1]",
+        "let m = #{ items: [1, 2], n: 0 }; let old = m; m.note(m.items[0]); m.items = old.items; m.n + total(m.items)",
+        "let rows = [[1, 2], [3, 4]]; rows[0] = rows[board.holes % 2]; rows[1][0] = 9; rows = rows; total(rows[0])",
+        "let a = [1, 2]; a += a; a.append(a); a += []; a[7] + a.len()",
+        "let a = [5, 6, 7]; let n = a.len(); a.pop(); a[board.holes % 2] = 1; n * 100 + a.len() * 10 + a[-1] + a[0]",
+        "let a = [0]; a.pop(); for x in 0..10 { if board.height(x) > 2 { a.push(x * K - 1); } } total(a) + a.len()",
+        "let a = []; a.pad(40, board.holes > 1); a[board.max_height] = true; a.filter(|b| b).len()",
+        "let s = 0; for x in -9..9 { s += (x + board.holes) / 4 + (x - board.holes) % 8 + board.holes % 4; } s",
+        "let x = board.holes - 3; let s = 0; while x < 700 { x += 100; s += if x > 300 { x / 2 } else { -x }; } s",
+        "let s = 0; for d in [[1, 2], [3, -4]] { if d[1] < -board.holes { break; } s += d[0]; } s",
+        "let big = 9223372036854775807; let n = if board.holes < 0 { big + board.wells + 1 } else { 1 }; n",
+        "let a = [1, 2]; let b = [0, 0]; for i in 0..board.max_height { let t = a; a = b; b = t; a[0] += i; } a[0] - b[0]",
+    ] {
+        for seed in 0..3 {
+            assert_eq!(check(body, seed), Agreed::Compiled, "{body}");
+        }
+    }
+}
+
 #[test]
 fn both_engines_fail_alike() {
     for body in [
@@ -104,6 +129,8 @@ fn both_engines_fail_alike() {
         "(-9223372036854775807 - 1) / -1",
         "let s = 0; for i in 0..5 { s += INTS[i]; } s",
         "let s = 0; for i in 0..3 { s += [1, K][i] / (2 - i); } s",
+        "let n = 9223372036854775800; while n > 0 { n += 1; } 1",
+        "let a = [1, 2, 3]; a.pop(); let s = 0; for i in 0..3 { s += a[i]; } s",
         "2 ** -1",
         "1.0 / w.zero",
         "INTS[4]",
@@ -162,7 +189,7 @@ fn helpers_that_draw_and_look_ahead_run_wholly_compiled() {
 
 /// Requires that most cases compile and some fail. Otherwise a compiler that always bailed would pass.
 fn check_generated(usual_cases: u64, check_one: impl Fn(u64) -> Agreed) {
-    let cases: u64 = std::env::var("PLOTWRIGHT_CASES").map_or(usual_cases, |cases| cases.parse().unwrap());
+    let cases = crate::generated_cases(usual_cases);
     let outcomes: Vec<Agreed> = (0..cases).map(check_one).collect();
     let share = |kind: Agreed| outcomes.iter().filter(|outcome| **outcome == kind).count() as f64 / cases as f64;
     println!("{:?}", [Agreed::Compiled, Agreed::HandedBack, Agreed::Failed].map(share));

@@ -2,10 +2,10 @@
 
 use plotwright_language::{Expr, Kind};
 
-use super::state::{Flow, Lowerer, Value, unsupported};
+use super::state::{Binding, Flow, Lowerer, Value, unsupported};
 use super::variables::Place;
-use crate::ir::{Binary, Comparison, Op, Reg, Source, Type};
-use crate::{Shape, natives};
+use crate::ir::{Binary, Comparison, Op, Reg};
+use crate::{Length, Shape, boolean_cell, natives};
 
 const LEAST_COST_OF_SORTING: usize = 128;
 
@@ -18,20 +18,23 @@ impl<'a> Lowerer<'a, '_> {
         let rest: Vec<Value> =
             self.operands(&arguments[1..])?.into_iter().map(|value| self.owned(value)).collect::<Flow<_>>()?;
         let place = self.collection_place(&arguments[0])?;
-        let Shape::Array(item, _) = &place.shape else {
+        let Shape::Array(item, ..) = &place.shape else {
             return unsupported(format!("`{name}` on {}", place.shape.name()));
         };
-        let length = self.code.define(Type::Int, Source::Load(place.address, 0));
+        if !matches!(name, "reverse" | "sort") {
+            // From here on, its length is not fixed.
+            self.fits(&place, &Shape::array(Shape::Never, 0))?;
+        }
+        let length = self.length(&place.collection());
         match (name, &rest[..]) {
             ("push", [value]) => {
-                let longer = self.code.plus(length, 1);
                 self.charge_for_cells(value.shape.cells());
-                self.grow(&place, length, longer, value)?;
+                self.push(&place, value, None)?;
             }
             ("pad", [wanted, value]) => {
                 let wanted = self.as_int(wanted)?;
                 self.charge_for_cells(place.shape.cells());
-                self.grow(&place, length, wanted, value)?;
+                self.pad(&place, length, wanted, value)?;
             }
             ("pop", []) => {
                 let last = self.literal(Shape::Int, -1);
@@ -51,10 +54,7 @@ impl<'a> Lowerer<'a, '_> {
                 let shorter = self.between_zero_and(length, wanted);
                 self.code.push(Op::Store(place.address, 0, shorter));
             }
-            ("append", [other @ Value { shape: Shape::Array(..), .. }]) => {
-                let joined = self.joined(&place.collection(), other)?;
-                self.store_in(&place, &joined)?;
-            }
+            ("append", [other @ Value { shape: Shape::Array(..), .. }]) => self.append(&place, other)?,
             ("reverse", []) => self.reverse(&place.collection(), item)?,
             ("clear", []) => {
                 let zero = self.code.int(0);
@@ -91,8 +91,8 @@ impl<'a> Lowerer<'a, '_> {
         let index = self.as_int(index)?;
         let longer = self.code.plus(length, 1);
         self.code.bail_if(Comparison::Outside, index, longer);
-        self.grow(place, length, longer, value)?;
-        let Shape::Array(item, _) = &place.shape else { return Ok(()) };
+        self.push(place, value, None)?;
+        let Shape::Array(item, ..) = &place.shape else { return Ok(()) };
         // The array's shape has just been widened, so this pass will be discarded and repeated.
         if item.join(&value.shape).as_ref() != Some(item) {
             return Ok(());
@@ -130,24 +130,111 @@ impl<'a> Lowerer<'a, '_> {
         self.set_item(array.parts[0], item, to, &moved)
     }
 
-    /// Fills an array with copies of `value` up to the length wanted, if it is shorter.
-    fn grow(&mut self, place: &Place<'_>, length: Reg, wanted: Reg, value: &Value) -> Flow<()> {
-        let known = self.body.literals.get(&wanted).and_then(|&known| usize::try_from(known).ok());
-        self.state.lowered.grows_arrays |= known.is_none();
-        let fits = self.fits(place, &Shape::array(value.shape.clone(), known.unwrap_or(self.growing_capacity)))?;
-        if !fits {
-            return Ok(());
+    /// Makes the array's slot wide enough for `capacity` items of this shape, or by default for an array that grows.
+    /// Returns its item shape and capacity, or `None` if it had to widen, in which case this pass will be repeated.
+    fn make_room(&mut self, place: &Place<'_>, item: &Shape, capacity: Option<usize>) -> Flow<Option<(Shape, usize)>> {
+        self.state.lowered.grows_arrays |= capacity.is_none();
+        let fits = self.fits(place, &Shape::array(item.clone(), capacity.unwrap_or(self.growing_capacity)))?;
+        Ok(match &place.shape {
+            Shape::Array(item, capacity, _) if fits => Some(((**item).clone(), *capacity)),
+            _ => None,
+        })
+    }
+
+    /// With a `condition`, the item is always written past the end, but the array grows to include it only if that
+    /// holds.
+    fn push(&mut self, place: &Place<'_>, value: &Value, condition: Option<Reg>) -> Flow<()> {
+        let Some((item, capacity)) = self.make_room(place, &value.shape, None)? else { return Ok(()) };
+        let length = self.length(&place.collection());
+        let has_room = self.code.compare_with(Comparison::Less, length, capacity as i64);
+        self.code.bail_unless(has_room);
+        self.set_item(place.address, &item, length, value)?;
+        let [one, zero] = [1, 0].map(|count| self.code.int(count));
+        let added = condition.map_or(one, |condition| self.code.select(condition, one, zero));
+        let longer = self.code.binary(Binary::Add, length, added);
+        self.code.push(Op::Store(place.address, 0, longer));
+        Ok(())
+    }
+
+    /// Lowers `if condition { list.push(integer) }` without a branch. That is how games list their moves, and which
+    /// moves are legal is hard to predict. Returns `None` for any other `if`.
+    pub(super) fn conditional_push(&mut self, [condition, yes, no]: &'a [Expr; 3]) -> Option<Flow> {
+        let Kind::Block(statements) = &yes.kind else { return None };
+        let [Expr { kind: Kind::Method(name, arguments), .. }] = &statements[..] else { return None };
+        let [list @ Expr { kind: Kind::Variable(variable), .. }, item] = &arguments[..] else { return None };
+        let Some(Binding::Changing(key)) = self.binding(variable) else { return None };
+        let is_of_integers = matches!(self.shape_of(key), Shape::Array(item, _, Length::Varies) if *item == Shape::Int);
+        let is_push = name == "push" && self.script.syntax.overloads(name, 1).is_empty();
+        let has_no_else = matches!(&no.kind, Kind::Unit) || matches!(&no.kind, Kind::Block(none) if none.is_empty());
+        // `&&` and `||` have branches of their own, so nothing would be gained.
+        let is_one_test = !matches!(condition.kind, Kind::And(_) | Kind::Or(_));
+        if !(is_push && has_no_else && is_one_test && is_of_integers && self.is_integer_arithmetic(item)) {
+            return None;
         }
-        let Shape::Array(item, capacity) = &place.shape else { return Ok(()) };
-        self.code.check_capacity(wanted, *capacity);
+        let mut lower = || {
+            let holds = self.condition(condition)?;
+            let item = self.value(item)?;
+            let place = self.collection_place(list)?;
+            self.push(&place, &item, Some(holds)).map(|()| Value::unit())
+        };
+        Some(lower())
+    }
+
+    /// Whether the expression only adds, subtracts and multiplies integers, and so is harmless to compute in vain.
+    fn is_integer_arithmetic(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            Kind::Int(_) => true,
+            Kind::Variable(name) => match self.binding(name) {
+                Some(Binding::Fixed(value)) => value.shape == Shape::Int,
+                Some(Binding::Changing(key)) => self.shape_of(key) == Shape::Int,
+                None => self.script.constants.get(name.as_str()).is_some_and(|constant| constant.is_int()),
+            },
+            Kind::Call(name, operands) if matches!(name.as_str(), "+" | "-" | "*") => {
+                operands.iter().all(|operand| self.is_integer_arithmetic(operand))
+            }
+            _ => false,
+        }
+    }
+
+    /// Adds the items of `other`, which must not lie within the array, to its end.
+    pub(super) fn append(&mut self, place: &Place<'_>, other: &Value) -> Flow<()> {
+        let Shape::Array(added, room, _) = &other.shape else { return self.bail() };
+        self.state.lowered.grows_arrays = true;
+        let capacity = Some(self.growing_capacity.max(*room));
+        let Some((item, capacity)) = self.make_room(place, added, capacity)? else { return Ok(()) };
+        let [length, count] = [&place.collection(), other].map(|array| self.length(array));
+        let longer = self.code.binary(Binary::Add, length, count);
+        self.code.check_capacity(longer, capacity);
+        self.charge_for_cells(other.shape.cells());
+        self.copy_items(other, place.address, &item, length)?;
+        self.code.push(Op::Store(place.address, 0, longer));
+        Ok(())
+    }
+
+    /// Fills an array with copies of `value` up to the length wanted, if it is shorter.
+    fn pad(&mut self, place: &Place<'_>, length: Reg, wanted: Reg, value: &Value) -> Flow<()> {
+        let known = self.body.literals.get(&wanted).and_then(|&known| usize::try_from(known).ok());
+        let Some((item, capacity)) = self.make_room(place, &value.shape, known)? else { return Ok(()) };
+        self.code.check_capacity(wanted, capacity);
         let is_shorter = self.code.compare(Comparison::Less, length, wanted);
         let wanted = self.code.select(is_shorter, wanted, length);
         self.code.push(Op::Store(place.address, 0, wanted));
         let missing = self.code.binary(Binary::Subtract, wanted, length);
+        if item == value.shape && matches!(item, Shape::Int | Shape::Bool) {
+            let cell = if item == Shape::Bool { self.boolean_as_cell(value.parts[0]) } else { value.parts[0] };
+            let first = self.item_address(place.address, &item, length);
+            self.code.push(Op::Fill(first, cell, missing));
+            return Ok(());
+        }
         let counter = self.begin_loop(missing);
         let index = self.code.binary(Binary::Add, length, counter.index);
-        self.set_item(place.address, item, index, value)?;
+        self.set_item(place.address, &item, index, value)?;
         self.end_loop(&counter);
         Ok(())
+    }
+
+    fn boolean_as_cell(&mut self, flag: Reg) -> Reg {
+        let [yes, no] = [true, false].map(|flag| self.code.int(boolean_cell(flag).cast_signed()));
+        self.code.select(flag, yes, no)
     }
 }

@@ -3,8 +3,8 @@
 use plotwright_language::Expr;
 
 use super::state::{Flow, Lowerer, Pointer, Value, unsupported};
-use crate::Shape;
 use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
+use crate::{Length, Shape};
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn array(&mut self, items: &'a [Expr]) -> Flow {
@@ -20,7 +20,7 @@ impl<'a> Lowerer<'a, '_> {
         let Some(item) = values.iter().try_fold(Shape::Never, |item, value| item.join(&value.shape)) else {
             return unsupported("an array whose items differ in type (a map's may)");
         };
-        let shape = Shape::array(item.clone(), values.len());
+        let shape = Shape::fixed_array(item.clone(), values.len());
         let array = self.allocate(shape.cells())?;
         let length = self.code.int(values.len() as i64);
         self.code.push(Op::Store(array, 0, length));
@@ -34,18 +34,19 @@ impl<'a> Lowerer<'a, '_> {
 
     /// The length of an array or of a list of moves.
     pub(super) fn length(&mut self, list: &Value) -> Reg {
-        if list.shape == Shape::Moves {
-            return list.parts[1];
+        match list.shape {
+            Shape::Array(_, length, Length::Fixed) => self.literal(Shape::Int, length as i64).parts[0],
+            Shape::Array(_, capacity, Length::Varies) => {
+                let length = self.code.define(Type::Int, Source::Load(list.parts[0], 0));
+                self.code.define(Type::Int, Source::Bounded(length, capacity as i64))
+            }
+            _ => list.parts[1],
         }
-        if let Some(items) = self.body.array_literals.get(&list.parts[0]) {
-            return self.literal(Shape::Int, items.len() as i64).parts[0];
-        }
-        self.code.define(Type::Int, Source::Load(list.parts[0], 0))
     }
 
     /// An item of an array or of a list of moves. The caller must have checked the index.
     pub(super) fn item(&mut self, list: &Value, index: Reg) -> Flow {
-        let Shape::Array(item, _) = &list.shape else {
+        let Shape::Array(item, ..) = &list.shape else {
             return Ok(Value::new(Shape::HeldStep, [self.step_handle(list.parts[0], index)]));
         };
         if let Some(items) = self.body.array_literals.get(&list.parts[0])
@@ -91,7 +92,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn checked_item(&mut self, array: &Value, index: &Value) -> Flow<Pointer> {
-        let Shape::Array(item, _) = &array.shape else {
+        let Shape::Array(item, ..) = &array.shape else {
             return unsupported(format!("indexing {} with {}", array.shape.name(), index.shape.name()));
         };
         let length = self.length(array);
@@ -121,8 +122,8 @@ impl<'a> Lowerer<'a, '_> {
 
     /// Copies a slice of a list. A negative `start` counts from the end, and without `count` it takes the rest.
     pub(super) fn extract(&mut self, list: &Value, start: Reg, count: Option<Reg>) -> Flow {
-        let shape = if list.shape == Shape::Moves { Shape::moves_as_array() } else { list.shape.clone() };
-        let Shape::Array(item, capacity) = &shape else { return self.bail() };
+        let shape = list.shape.join(&Shape::array(Shape::Never, 0)).unwrap_or_default();
+        let Shape::Array(item, capacity, _) = &shape else { return self.bail() };
         let length = self.length(list);
         let start = self.counted_from_start(start, length);
         let start = self.between_zero_and(length, start);
@@ -154,12 +155,12 @@ impl<'a> Lowerer<'a, '_> {
 
     /// Concatenates two arrays into a new one.
     pub(super) fn joined(&mut self, a: &Value, b: &Value) -> Flow {
-        let Some(Shape::Array(item, capacity)) = a.shape.join(&b.shape) else {
+        let Some(Shape::Array(item, capacity, _)) = a.shape.join(&b.shape) else {
             return unsupported("an array whose items differ in type (a map's may)");
         };
         self.state.lowered.grows_arrays = true;
         let capacity = capacity.max(self.growing_capacity);
-        let shape = Shape::Array(item.clone(), capacity);
+        let shape = Shape::Array(item.clone(), capacity, Length::Varies);
         let whole = self.allocate(shape.cells())?;
         let [first_length, second_length] = [a, b].map(|part| self.length(part));
         let length = self.code.binary(Binary::Add, first_length, second_length);
@@ -170,19 +171,6 @@ impl<'a> Lowerer<'a, '_> {
         self.copy_items(a, whole, &item, start)?;
         self.copy_items(b, whole, &item, first_length)?;
         Ok(Value::new(shape, [whole]))
-    }
-
-    fn copy_items(&mut self, array: &Value, to: Reg, item: &Shape, first: Reg) -> Flow<()> {
-        if is_always_empty(array) {
-            return Ok(());
-        }
-        let length = self.length(array);
-        let counter = self.begin_loop(length);
-        let copied = self.item(array, counter.index)?;
-        let index = self.code.binary(Binary::Add, first, counter.index);
-        self.set_item(to, item, index, &copied)?;
-        self.end_loop(&counter);
-        Ok(())
     }
 
     pub(super) fn arrays_are_equal(&mut self, a: &Value, b: &Value) -> Flow<Reg> {
@@ -224,5 +212,5 @@ impl<'a> Lowerer<'a, '_> {
 }
 
 pub fn is_always_empty(array: &Value) -> bool {
-    matches!(&array.shape, Shape::Array(item, _) if **item == Shape::Never)
+    matches!(&array.shape, Shape::Array(item, ..) if **item == Shape::Never)
 }

@@ -4,7 +4,7 @@ use plotwright_core::{limits, mix};
 use plotwright_language::{Expr, Function, Kind};
 
 use super::effects::{MUTATORS, changed_in, changing_method, check_evaluation_order};
-use super::state::{Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Value, Want, unsupported};
+use super::state::{Binding, Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Value, Variable, Want, unsupported};
 use crate::context::field;
 use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
 
@@ -95,21 +95,21 @@ impl<'a> Lowerer<'a, '_> {
         self.call_function(function, Call { this, want, ..Call::plain(self.key(site, 3), values) })
     }
 
-    /// Inlines a method that mutates `this`. It runs on a copy of the variable, which is then written back.
+    /// Inlines a method that mutates `this`, which becomes another name for the caller's variable.
     fn call_to_change(&mut self, site: &Expr, call: (&str, &'a Function), arguments: &'a [Expr], want: Want) -> Flow {
         let (name, function) = call;
         if self.is_being_inlined(function) {
             return unsupported("a recursive method");
         }
         let variable = self.changing(name)?;
-        let mut arguments = self.operands(arguments)?;
-        let this = Some(arguments.remove(0));
-        let returned =
-            self.inline(function, Call { key: self.key(site, 3), arguments, this, may_change_this: true, want })?;
-        if let Some(changed) = returned.changed_this {
-            self.set(variable, &changed)?;
-        }
-        Ok(returned.value)
+        // An argument may be a part of that variable, and must keep the value that it has now.
+        let values = self.operands(&arguments[1..])?;
+        let arguments = values.into_iter().map(|value| self.owned(value)).collect::<Flow<_>>()?;
+        let call = Call { may_change_this: true, want, ..Call::plain(self.key(site, 3), arguments) };
+        check_evaluation_order(&function.body, self.random_functions)?;
+        let mut frame = self.new_frame(function, &function.body, &call)?;
+        frame.scope.push(Variable { name: "this", binding: Binding::Changing(variable) });
+        Ok(self.run_frame(frame, &function.parameters, &function.body, call)?.value)
     }
 
     fn is_being_inlined(&self, function: &Function) -> bool {
@@ -170,6 +170,10 @@ impl<'a> Lowerer<'a, '_> {
     fn run_frame(&mut self, frame: Frame<'a>, parameters: &'a [String], body: &'a Expr, call: Call) -> Flow<Returned> {
         let Call { arguments, this, may_change_this, .. } = call;
         let on_return = frame.on_return;
+        let is_lent_something =
+            arguments.iter().chain(&this).any(|value| value.is_borrowed && value.shape.is_collection());
+        let sees_outer_variables = !frame.scope.is_empty();
+        let has_own_this = this.is_some();
         self.body.frames.push(frame);
         let this_key = self.key(body, usize::MAX);
         let bind = |(parameter, value): (&'a String, Value)| self.bind(self.key(parameter, 0), parameter, value);
@@ -180,8 +184,10 @@ impl<'a> Lowerer<'a, '_> {
         let outcome = bound.and_then(|()| self.expr(body, on_return.want));
         self.body.frames.pop();
         self.jump_to_merge(on_return, outcome)?;
-        let value = self.finish_merge(on_return)?;
-        let changed_this = if may_change_this { Some(self.get(this_key)?) } else { None };
+        let mut value = self.finish_merge(on_return)?;
+        // The callee's own variables change no more, so a result that lies in one of them needs no copy.
+        value.is_borrowed = is_lent_something || (value.is_borrowed && sees_outer_variables);
+        let changed_this = if may_change_this && has_own_this { Some(self.get(this_key)?) } else { None };
         Ok(Returned { value, changed_this })
     }
 

@@ -4,6 +4,7 @@ use plotwright_language::{Expr, Function, Kind};
 
 use super::calls::Call;
 use super::effects::changed_variable;
+use super::loops::Counting;
 use super::state::{Flow, Lowerer, Merge, SlotKey, Value, Want, unsupported};
 use crate::ir::{Comparison, Label, Op, Reg, Unary};
 use crate::{MOST_MOVES, Shape};
@@ -109,7 +110,12 @@ impl<'a> Lowerer<'a, '_> {
             }
         }
         let list = self.operand(receiver)?;
-        let list = self.present(&list)?;
+        let mut list = self.present(&list)?;
+        // A helper's result, for one, may lie within a variable that the closure changes.
+        let changes_a_variable = arguments[1].any(&mut |part| changed_variable(part, &self.script.syntax).is_some());
+        if changes_a_variable && !matches!(receiver.kind, Kind::Variable(_)) {
+            list = self.owned(list)?;
+        }
         if !matches!(list.shape, Shape::Array(..) | Shape::Moves) {
             return unsupported(format!("a closure given to a method of {}", list.shape.name()));
         }
@@ -118,16 +124,16 @@ impl<'a> Lowerer<'a, '_> {
             CallbackLoop { site, method, receiver, callback, list, result, accumulator: self.key(site, ACCUMULATOR) };
         self.init_accumulator(&call, arguments.get(2))?;
 
-        let mut upkeep = self.begin_upkeep();
-        upkeep.roots.push(call.accumulator);
-        let length = self.length(&call.list);
-        let counter = self.begin_loop(length);
-        let next = self.code.label();
-        let item = self.item(&call.list, counter.index);
-        let outcome = item.and_then(|item| self.visit(&call, Iteration { item, index: counter.index, next }));
-        self.catch(outcome)?;
-        self.end_iteration(next, &upkeep)?;
-        self.end_loop(&counter);
+        let counting = Counting {
+            key: self.key(site, 0),
+            count: self.length(&call.list),
+            may_leave: matches!(method, Method::All | Method::Some | Method::Find | Method::IndexOf),
+            accumulator: Some(call.accumulator),
+        };
+        self.count_up(&counting, |this, index, next| {
+            let item = this.item(&call.list, index)?;
+            this.visit(&call, Iteration { item, index, next })
+        })?;
 
         let at_the_end = match method {
             Method::Map | Method::Filter | Method::Reduce => return self.get(call.accumulator),
@@ -185,11 +191,11 @@ impl<'a> Lowerer<'a, '_> {
 
     fn push_result(&mut self, call: &CallbackLoop<'a>, item: &Value) -> Flow<()> {
         let capacity = match call.list.shape {
-            Shape::Array(_, capacity) => capacity,
+            Shape::Array(_, capacity, _) => capacity,
             _ => MOST_MOVES,
         };
         let shape = self.widen(call.accumulator, &Shape::array(item.shape.clone(), capacity))?;
-        let Shape::Array(item_shape, capacity) = &shape else { return self.bail() };
+        let Shape::Array(item_shape, capacity, _) = &shape else { return self.bail() };
         let array = self.get(call.accumulator)?;
         let length = self.length(&array);
         let has_room = self.code.compare_with(Comparison::Less, length, *capacity as i64);

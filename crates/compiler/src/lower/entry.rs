@@ -49,7 +49,7 @@ impl<'a> Lowerer<'a, '_> {
             let is_paused = self.code.compare_with(Comparison::Less, fuel, -OPERATIONS_BETWEEN_CHECKS);
             self.code.ops.extend([Op::Store(context, field::IS_PAUSED, is_paused), Op::BailIf(is_paused)]);
             let floor = self.code.plus(fuel, -(limits::CALL_OPERATIONS as i64));
-            self.code.push(Op::Store(context, field::FUEL_FLOOR, floor));
+            self.code.ops.extend([Op::Store(context, field::FUEL_FLOOR, floor), Op::Refuel]);
         }
         self.code.push(Op::Jump(body));
         Ok(())
@@ -86,9 +86,9 @@ impl<'a> Lowerer<'a, '_> {
             let number = self.column(column, None);
             cells.push(self.whole_number(number));
         }
-        let ranks = self.array_of(&cells[1..])?;
-        self.code.push(Op::Store(ranks.parts[0], 0, cells[0].parts[0]));
-        Ok(ranks)
+        let address = self.array_of(&cells[1..])?.parts[0];
+        self.code.push(Op::Store(address, 0, cells[0].parts[0]));
+        Ok(Value::new(Shape::array(Shape::Int, LINE_COLUMNS - 1), [address]))
     }
 
     /// Converts a finite number, or a boolean as 0 or 1, to a float score. Anything else bails.

@@ -1,10 +1,10 @@
-//! Blocks, branches and loops.
+//! Blocks and branches, and the places where branches meet.
 
-use plotwright_language::{Expr, For, Kind, Loop, Pattern, Switch};
+use plotwright_language::{Expr, Kind, Pattern, Switch};
 
-use super::state::{Exits, Flow, Lowerer, Merge, Stop, Value, Want, unsupported};
+use super::state::{Flow, Lowerer, Merge, MergedAddress, Stop, Value, Want, unsupported};
 use crate::Shape;
-use crate::ir::{Binary, Comparison, Label, Op, Reg, Source, Type, Unary};
+use crate::ir::{Binary, Comparison, Label, Op, Reg, Type, Unary};
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn merge(&mut self, syntax: &Expr, want: Want) -> Merge {
@@ -15,14 +15,39 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn jump_to_merge(&mut self, merge: Merge, outcome: Flow) -> Flow<()> {
         let Some(value) = self.catch(outcome)? else { return Ok(()) };
         let value = if merge.want == Want::Value { value } else { Value::unit() };
-        self.set(merge.key, &value)?;
+        let shape = self.widen(merge.key, &value.shape)?;
+        if shape.is_collection() {
+            self.hand_over_address(merge, &shape, value)?;
+        } else {
+            self.set(merge.key, &value)?;
+        }
         self.code.push(Op::Jump(merge.label));
+        Ok(())
+    }
+
+    /// The collection is copied only if it must change its layout to match the other branches.
+    fn hand_over_address(&mut self, merge: Merge, shape: &Shape, mut value: Value) -> Flow<()> {
+        if !value.shape.is_laid_out_as(shape) {
+            self.set(merge.key, &value)?;
+            value = self.get(merge.key)?;
+        }
+        let first = || MergedAddress { var: self.code.var(Type::Int), is_borrowed: false };
+        let merged = self.body.merged_addresses.entry(merge.key).or_insert_with(first);
+        merged.is_borrowed |= value.is_borrowed;
+        self.code.push(Op::Set(merged.var, value.parts[0]));
         Ok(())
     }
 
     pub(super) fn finish_merge(&mut self, merge: Merge) -> Flow {
         self.code.push(Op::Label(merge.label));
-        self.get(merge.key)
+        let shape = self.shape_of(merge.key);
+        match self.body.merged_addresses.remove(&merge.key) {
+            Some(MergedAddress { var, is_borrowed }) => {
+                Ok(Value { is_borrowed, shape, parts: vec![self.code.get(var)] })
+            }
+            None if shape.is_collection() => self.bail(),
+            None => self.get(merge.key),
+        }
     }
 
     pub(super) fn block(&mut self, statements: &'a [Expr], want: Want) -> Flow {
@@ -41,14 +66,17 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// Falls through if the condition equals `holds`, and jumps to `otherwise` if it does not.
-    fn test(&mut self, condition: &'a Expr, holds: bool, otherwise: Label) -> Flow<()> {
+    pub(super) fn test(&mut self, condition: &'a Expr, holds: bool, otherwise: Label) -> Flow<()> {
+        let value = self.condition(condition)?;
+        let passes = if holds { value } else { self.code.unary(Unary::Not, value) };
+        self.code.only_if(passes, otherwise);
+        Ok(())
+    }
+
+    pub(super) fn condition(&mut self, condition: &'a Expr) -> Flow<Reg> {
         let value = self.value(condition)?;
         match self.present(&value)? {
-            Value { shape: Shape::Bool, parts, .. } => {
-                let passes = if holds { parts[0] } else { self.code.unary(Unary::Not, parts[0]) };
-                self.code.only_if(passes, otherwise);
-                Ok(())
-            }
+            Value { shape: Shape::Bool, parts, .. } => Ok(parts[0]),
             other => Err(Stop::Unsupported(format!("{} as a condition", other.shape.name()), Some(condition.at))),
         }
     }
@@ -66,7 +94,11 @@ impl<'a> Lowerer<'a, '_> {
         self.finish_merge(merge)
     }
 
-    pub(super) fn conditional(&mut self, syntax: &Expr, [condition, yes, no]: &'a [Expr; 3], want: Want) -> Flow {
+    pub(super) fn conditional(&mut self, syntax: &Expr, parts: &'a [Expr; 3], want: Want) -> Flow {
+        if let Some(outcome) = self.conditional_push(parts) {
+            return outcome;
+        }
+        let [condition, yes, no] = parts;
         let merge = self.merge(syntax, want);
         let otherwise = self.code.label();
         self.test(condition, true, otherwise)?;
@@ -158,144 +190,12 @@ impl<'a> Lowerer<'a, '_> {
         })
     }
 
-    pub(super) fn repeat(&mut self, syntax: &Expr, repeat: &'a Loop, want: Want) -> Flow {
-        let exits = self.exits(syntax, want);
-        let upkeep = self.begin_upkeep();
-        let head = self.code.label();
-        let end = self.code.label();
-        self.code.push(Op::Label(head));
-        if repeat.after_body.is_none() {
-            self.test(&repeat.condition, true, end)?;
-        }
-        let mut outcome = self.loop_body(exits, &repeat.body).map(drop);
-        // `continue` skips the condition of a `do`, as it does in Rhai.
-        if let Some(holds) = repeat.after_body {
-            outcome = outcome.and_then(|()| self.test(&repeat.condition, holds, end));
-        }
-        self.catch(outcome)?;
-        self.end_iteration(exits.on_continue, &upkeep)?;
-        self.code.ops.extend([Op::Jump(head), Op::Label(end)]);
-        if repeat.after_body.is_none() && matches!(repeat.condition.kind, Kind::Bool(true)) {
-            self.code.push(Op::Bail);
-        } else {
-            self.jump_to_merge(exits.on_break, Ok(Value::unit()))?;
-        }
-        self.finish_merge(exits.on_break)
-    }
-
-    pub(super) fn for_each(&mut self, syntax: &'a Expr, each: &'a For, want: Want) -> Flow {
-        let (over, step) = self.sequence(&each.over)?;
-        let known_range = if step.is_none() { self.known_range(&over) } else { None };
-        if let Some(range) = &known_range
-            && self.unrolled.contains(&self.key(syntax, 0))
-        {
-            return self.unroll(syntax, each, &over, range.clone());
-        }
-        let size_before = self.code_size();
-        let exits = self.exits(syntax, want);
-        let count = match (&over.shape, step) {
-            (Shape::Array(..) | Shape::Moves, _) => self.length(&over),
-            (Shape::Word | Shape::Chars, _) => self.text_length(over.parts[0]),
-            (Shape::Range, _) => self.count_of(over.parts[0], over.parts[1], step)?,
-            (other, _) => return unsupported(format!("a loop over {}", other.name())),
-        };
-        let upkeep = self.begin_upkeep();
-        let counter = self.begin_loop(count);
-        let outcome = self.scoped(|this| {
-            let item = match over.shape {
-                Shape::Range => {
-                    let distance =
-                        step.map_or(counter.index, |step| this.code.binary(Binary::Multiply, counter.index, step));
-                    Value::int(this.code.binary(Binary::Add, over.parts[0], distance))
-                }
-                Shape::Word | Shape::Chars => this.char_at(over.parts[0], counter.index),
-                _ => this.item(&over, counter.index)?,
-            };
-            this.iteration(syntax, each, exits, Value::int(counter.index), item)
-        });
-        self.catch(outcome)?;
-        if let Some(range) = known_range {
-            self.consider_unrolling(syntax, each, range, size_before);
-        }
-        self.end_iteration(exits.on_continue, &upkeep)?;
-        self.end_loop(&counter);
-        self.jump_to_merge(exits.on_break, Ok(Value::unit()))?;
-        self.finish_merge(exits.on_break)
-    }
-
-    pub(super) fn iteration(&mut self, syntax: &Expr, each: &'a For, exits: Exits, index: Value, item: Value) -> Flow {
-        if let Some(name) = &each.counter {
-            self.bind(self.key(syntax, 2), name, index)?;
-        }
-        self.bind(self.key(syntax, 0), &each.variable, item)?;
-        self.loop_body(exits, &each.body)
-    }
-
-    /// Lowers what a `for` iterates over. The register is the step, if that is a `range(from, to, step)`.
-    fn sequence(&mut self, over: &'a Expr) -> Flow<(Value, Option<Reg>)> {
-        match &over.kind {
-            Kind::Call(name, arguments)
-                if name == "range" && arguments.len() == 3 && self.script.syntax.function(name, 3).is_none() =>
-            {
-                let ints: Vec<Reg> =
-                    self.operands(arguments)?.iter().map(|value| self.as_int(value)).collect::<Flow<_>>()?;
-                Ok((Value::new(Shape::Range, &ints[..2]), Some(ints[2])))
-            }
-            _ => {
-                let over = self.value(over)?;
-                let over = self.present(&over)?;
-                Ok((self.owned(over)?, None))
-            }
-        }
-    }
-
-    /// The number of iterations over a range, which is zero or negative if the range is empty.
-    fn count_of(&mut self, start: Reg, end: Reg, step: Option<Reg>) -> Flow<Reg> {
-        let span = self.int_arithmetic(Binary::Subtract, end, start, None);
-        let Some(step) = step else { return Ok(span) };
-        // Rhai stops early where a step would overflow.
-        for from in [start, end] {
-            let overflows = self.code.define(Type::Bool, Source::Overflows(Binary::Add, from, step));
-            self.code.push(Op::BailIf(overflows));
-        }
-        let whole = self.int_arithmetic(Binary::Divide, span, step, None);
-        let rest = self.code.binary(Binary::Remainder, span, step);
-        let signs = self.code.binary(Binary::Xor, span, step);
-        let is_exact = self.code.compare_with(Comparison::Equal, rest, 0);
-        let is_backwards = self.code.compare_with(Comparison::Less, signs, 0);
-        let has_no_extra = self.code.binary(Binary::Or, is_exact, is_backwards);
-        let rounded_up = self.code.plus(whole, 1);
-        Ok(self.code.select(has_no_extra, whole, rounded_up))
-    }
-
-    pub(super) fn exits(&mut self, syntax: &Expr, want: Want) -> Exits {
-        Exits { on_break: self.merge(syntax, want), on_continue: self.code.label() }
-    }
-
-    fn loop_body(&mut self, exits: Exits, body: &'a Expr) -> Flow {
-        let outer = self.frame().exits.replace(exits);
-        let outcome = self.expr(body, Want::Effect);
-        self.frame().exits = outer;
-        outcome
-    }
-
-    pub(super) fn break_loop(&mut self, value: Option<&'a Expr>) -> Flow {
-        let Some(exits) = self.frame().exits else { return unsupported("`break` here") };
-        self.jump_out(exits.on_break, value)
-    }
-
-    pub(super) fn continue_loop(&mut self) -> Flow {
-        let Some(exits) = self.frame().exits else { return unsupported("`continue` here") };
-        self.code.push(Op::Jump(exits.on_continue));
-        Err(Stop::Diverges)
-    }
-
     pub(super) fn leave(&mut self, value: Option<&'a Expr>) -> Flow {
         let merge = self.frame().on_return;
         self.jump_out(merge, value)
     }
 
-    fn jump_out(&mut self, merge: Merge, value: Option<&'a Expr>) -> Flow {
+    pub(super) fn jump_out(&mut self, merge: Merge, value: Option<&'a Expr>) -> Flow {
         let outcome = value.map_or(Ok(Value::unit()), |value| self.expr(value, merge.want));
         self.jump_to_merge(merge, outcome)?;
         Err(Stop::Diverges)

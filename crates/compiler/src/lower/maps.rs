@@ -52,7 +52,7 @@ impl<'a> Lowerer<'a, '_> {
             let is_found = self.code.compare_with(Comparison::NotEqual, index, -1);
             self.code.only_if(is_found, missing);
             let address = self.code.offset(map.parts[0], index, item.cells());
-            let found = self.load(address, item);
+            let found = self.load(address, item).map(|found| map.borrow_part(found));
             self.jump_to_merge(merge, found)?;
             self.code.push(Op::Label(missing));
         } else {

@@ -2,9 +2,9 @@
 
 use super::arrays::is_always_empty;
 use super::optional::Maybe;
-use super::state::{ArrayCapacity, Flow, Lowerer, SlotKey, Storage, Target, Value, unsupported};
+use super::state::{ArrayCapacity, Flow, Lowerer, SlotKey, Storage, Value, unsupported};
 use crate::ir::{Binary, CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
-use crate::{Shape, natives};
+use crate::{Length, Shape};
 
 const MAX_FRAME_CELLS: usize = 1 << 15;
 /// The larger frame limit for the entry function under `ArrayCapacity::Ample`. That function is never on the stack
@@ -12,7 +12,8 @@ const MAX_FRAME_CELLS: usize = 1 << 15;
 const MAX_FIRST_FRAME_CELLS: usize = 1 << 20;
 /// The most fields in a map that may be copied, since each field needs its own code.
 const MOST_FIELDS_COPIED: usize = 200;
-const MIN_BULK_COPY_CELLS: usize = 16;
+/// A smaller value is copied cell by cell, which lets the optimiser keep those cells in registers.
+const MIN_BULK_COPY_CELLS: usize = 12;
 
 /// A counting loop whose body is being emitted.
 pub struct Counter {
@@ -57,6 +58,9 @@ impl Lowerer<'_, '_> {
             return Ok(storage.clone());
         }
         let storage = match self.shape_of(key) {
+            shape if let Some(result) = self.body.spare_result.take_if(|result| result.shape == shape) => {
+                Storage::At(result.address)
+            }
             shape if shape.is_collection() => Storage::Frame(self.reserve(shape.cells())?),
             shape => Storage::Vars(shape.parts().into_iter().map(|ty| self.code.var(ty)).collect()),
         };
@@ -67,26 +71,27 @@ impl Lowerer<'_, '_> {
     fn reserve(&mut self, cells: usize) -> Flow<usize> {
         let may_be_large = self.target.room() == ArrayCapacity::Ample && self.body.depth.is_none();
         let most = if may_be_large { MAX_FIRST_FRAME_CELLS } else { MAX_FRAME_CELLS };
-        if cells > most - self.code.frame_cells {
+        if cells.max(1) > most - self.code.frame_cells() {
             return unsupported("local arrays this large");
         }
-        self.code.frame_cells += cells;
-        Ok(self.code.frame_cells - cells)
+        self.code.slots.push(cells.max(1));
+        Ok(self.code.slots.len() - 1)
     }
 
     /// The address of fresh memory in the frame.
     pub(super) fn allocate(&mut self, cells: usize) -> Flow<Reg> {
-        let first = self.reserve(cells.max(1))?;
-        Ok(self.code.define(Type::Int, Source::Frame(first)))
+        let slot = self.reserve(cells)?;
+        Ok(self.code.define(Type::Int, Source::Frame(slot)))
     }
 
     pub(super) fn set(&mut self, key: SlotKey, value: &Value) -> Flow<()> {
         let shape = self.widen(key, &value.shape)?;
         match self.storage(key)? {
-            Storage::Frame(first) => {
-                let address = self.code.define(Type::Int, Source::Frame(first));
+            Storage::Frame(slot) => {
+                let address = self.code.define(Type::Int, Source::Frame(slot));
                 self.store(address, &shape, value)?;
             }
+            Storage::At(address) => self.store(address, &shape, value)?,
             Storage::Vars(vars) => {
                 let parts = self.widened(value, &shape);
                 self.code.ops.extend(vars.into_iter().zip(parts).map(|(var, part)| Op::Set(var, part)));
@@ -99,7 +104,8 @@ impl Lowerer<'_, '_> {
         let shape = self.shape_of(key);
         let parts = match self.storage(key)? {
             _ if shape == Shape::Never => return self.bail(),
-            Storage::Frame(first) => vec![self.code.define(Type::Int, Source::Frame(first))],
+            Storage::Frame(slot) => vec![self.code.define(Type::Int, Source::Frame(slot))],
+            Storage::At(address) => vec![address],
             Storage::Vars(vars) => vars.into_iter().map(|var| self.code.get(var)).collect(),
         };
         Ok(Value::new(shape, parts))
@@ -156,6 +162,10 @@ impl Lowerer<'_, '_> {
     /// Like `store`, but charges no fuel, for callers that have charged for the whole operation.
     pub(super) fn copy(&mut self, address: Reg, shape: &Shape, value: &Value) -> Flow<()> {
         match (shape, &value.shape) {
+            (_, own) if own == shape && shape.is_dense() && shape.cells() >= MIN_BULK_COPY_CELLS => {
+                let cells = self.code.int(shape.cells() as i64);
+                self.code.push(Op::Copy(address, value.parts[0], cells));
+            }
             (Shape::Optional(room), _) if room.is_collection() => {
                 let Maybe { is_present, inner } = self.maybe(value);
                 self.code.push(Op::Store(address, 0, is_present));
@@ -167,22 +177,14 @@ impl Lowerer<'_, '_> {
                     self.code.push(Op::Label(done));
                 }
             }
-            (Shape::Array(item, capacity), own) => {
-                if matches!(self.target, Target::Rule(..)) && self.bulk_copy(address, item, value) {
-                    return Ok(());
-                }
+            (Shape::Array(item, capacity, _), own) => {
                 let length = self.length(value);
                 if *own == Shape::Moves {
                     self.code.check_capacity(length, *capacity);
                 }
                 self.code.push(Op::Store(address, 0, length));
-                if !is_always_empty(value) {
-                    let counter = self.begin_loop(length);
-                    let to = self.item_address(address, item, counter.index);
-                    let copied = self.item(value, counter.index)?;
-                    self.copy(to, item, &copied)?;
-                    self.end_loop(&counter);
-                }
+                let first = self.code.int(0);
+                self.copy_items(value, address, item, first)?;
             }
             (Shape::Map(fields), _) if fields.len() > MOST_FIELDS_COPIED => {
                 return unsupported("a copy of a map this large");
@@ -202,18 +204,36 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    /// Copies a long array with one `memmove` if its items already have this shape, and returns whether it did. The
-    /// destination must be large enough.
-    pub(super) fn bulk_copy(&mut self, address: Reg, item: &Shape, array: &Value) -> bool {
-        let is_alike = matches!(&array.shape, Shape::Array(own, _) if **own == *item);
-        if !is_alike || array.shape.cells() < MIN_BULK_COPY_CELLS {
-            return false;
+    /// Copies the items of `array` into the array at `to`, from its index `first` on. That must have room for them.
+    pub(super) fn copy_items(&mut self, array: &Value, to: Reg, item: &Shape, first: Reg) -> Flow<()> {
+        if is_always_empty(array) {
+            return Ok(());
         }
         let length = self.length(array);
-        let of_items = self.code.binary_with(Binary::Multiply, length, item.cells() as i64);
-        let cells = self.code.plus(of_items, 1);
-        self.code.call(natives::copy_cells as *const (), &[address, array.parts[0], cells]);
-        true
+        let is_small = array.shape.cells() < MIN_BULK_COPY_CELLS;
+        let copy_item = |this: &mut Self, index: Reg| {
+            let copied = this.item(array, index)?;
+            let place = this.code.binary(Binary::Add, first, index);
+            this.set_item(to, item, place, &copied)
+        };
+        match &array.shape {
+            Shape::Array(_, count, Length::Fixed) if is_small => (0..*count as i64).try_for_each(|index| {
+                let index = self.literal(Shape::Int, index).parts[0];
+                copy_item(self, index)
+            })?,
+            Shape::Array(own, ..) if **own == *item && item.is_dense() && !is_small => {
+                let to = self.item_address(to, item, first);
+                let from = self.code.plus(array.parts[0], CELL_BYTES);
+                let cells = self.code.binary_with(Binary::Multiply, length, item.cells() as i64);
+                self.code.push(Op::Copy(to, from, cells));
+            }
+            _ => {
+                let counter = self.begin_loop(length);
+                copy_item(self, counter.index)?;
+                self.end_loop(&counter);
+            }
+        }
+        Ok(())
     }
 
     /// Returns the value, after copying it if it is borrowed from a mutable variable.

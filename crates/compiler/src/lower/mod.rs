@@ -14,9 +14,11 @@ mod effects;
 mod entry;
 mod expressions;
 mod flow;
+mod fusion;
 mod host;
 mod library;
 mod lookahead;
+mod loops;
 mod maps;
 mod memory;
 mod operators;
@@ -24,7 +26,6 @@ mod optional;
 mod rules;
 mod state;
 mod text;
-mod unrolling;
 mod variables;
 mod weights;
 
@@ -36,7 +37,7 @@ use plotwright_language::{At, Declarations, EntryPoint, Function, Hook, LoadedSc
 pub use self::calls::MAX_RECURSION;
 pub use self::state::{ArrayCapacity, Lowered, Target};
 use self::state::{Body, Lowerer, Pass, SlotKey, Stop};
-use crate::{LINE_COLUMNS, Layout, Shape, folding, interpreted, ir};
+use crate::{Fusion, LINE_COLUMNS, Layout, RuleSignature, Shape, interpreted, ir};
 
 const MAX_PASSES: usize = 32;
 
@@ -51,10 +52,6 @@ pub fn lower_function(
     // The smaller capacity is tried if the stack frame gets too large, as it can with nested arrays.
     let [preferred, least] = if target.room() == ArrayCapacity::Usual { [256, 128] } else { [16_384, 1024] };
     let mut lowered = job.lower_unrolled(preferred).or_else(|_| job.lower_unrolled(least))?;
-    for function in &mut lowered.functions {
-        folding::fold(function, &lowered.data);
-        crate::bounds::remove_redundant_checks(function);
-    }
     let columns = match target {
         Target::Lanes(EntryPoint::Hook(Hook::Lines(_))) => LINE_COLUMNS,
         Target::Lanes(_) => Layout::new(&declarations.primitives).columns(),
@@ -64,7 +61,11 @@ pub fn lower_function(
             signature.layout.cells()
         }
     };
-    Ok(Lowered { columns, weights: declarations.values.len(), ..lowered })
+    let weights = match target {
+        Target::Rule(RuleSignature { fusion: Fusion::Sum(terms), .. }, _) => terms.len(),
+        _ => declarations.values.len(),
+    };
+    Ok(Lowered { columns, weights, ..lowered })
 }
 
 struct Job<'a> {

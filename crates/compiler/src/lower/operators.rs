@@ -5,7 +5,8 @@ use plotwright_language::maths;
 use super::state::{Flow, Lowerer, Value, unsupported};
 use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::natives::NO_ANSWER;
-use crate::{Shape, folding, natives};
+use crate::passes::folding;
+use crate::{Shape, natives};
 
 impl Lowerer<'_, '_> {
     pub(super) fn as_float(&mut self, value: &Value) -> Flow<Reg> {

@@ -3,24 +3,27 @@
 use plotwright_core::{StateField, StateLayout, limits};
 use plotwright_language::{Expr, Function, Kind};
 
-use super::state::{Flow, Lowerer, Value};
+use super::state::{Flow, Lowerer, Pointer, Value};
 use crate::context::field;
 use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg};
 use crate::rule_signature::shape_of_state;
-use crate::{Returns, RuleSignature, Shape, boolean_cell, natives};
+use crate::{Fusion, Returns, RuleSignature, Shape};
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn for_one_rule(&mut self, signature: RuleSignature<'_>, function: &'a Function) -> Flow<()> {
         let input = self.context(field::INPUT);
         let state = self.load(input, &shape_of_state(signature.layout))?;
         let arguments = vec![state, Value::int(self.context(field::ARGUMENT))];
-        if signature.returns == Returns::Moves {
-            self.body.ranges_to_list = ranges_beside_arrays(function);
-        }
-        let result = self.inline_entry(function, arguments)?;
-        let result = self.present(&result)?;
-        self.state.lowered.result = result.shape.clone();
         let out = self.context(field::OUT);
+        if let Fusion::Sum(terms) = signature.fusion {
+            return self.weighted_sum(terms, &arguments, out);
+        }
+        if signature.returns == Returns::State {
+            self.body.spare_result = Some(Pointer { address: out, shape: shape_of_state(signature.layout) });
+        }
+        let result = self.call_rule(function, signature.returns, arguments)?;
+        self.body.spare_result = None;
+        self.state.lowered.result = result.shape.clone();
         match signature.returns {
             Returns::State => self.write_part(out, signature.layout, &result)?,
             Returns::Moves => self.write_moves(out, &result)?,
@@ -33,21 +36,26 @@ impl<'a> Lowerer<'a, '_> {
             Returns::Word if result.shape.is_text() => self.code.push(Op::Store(out, 0, result.parts[0])),
             Returns::Word => return self.bail(),
         }
+        if let Fusion::Step { moves, to_move } = signature.fusion {
+            return self.write_turn(Value::new(shape_of_state(signature.layout), [out]), moves, to_move);
+        }
         self.code.push(Op::Finish);
         Ok(())
     }
 
-    fn write_part(&mut self, out: Reg, layout: &StateLayout, value: &Value) -> Flow<()> {
+    pub(super) fn call_rule(&mut self, function: &'a Function, returns: Returns, arguments: Vec<Value>) -> Flow {
+        self.body.ranges_to_list = if returns == Returns::Moves { ranges_beside_arrays(function) } else { Vec::new() };
+        let result = self.inline_entry(function, arguments)?;
+        self.present(&result)
+    }
+
+    pub(super) fn write_part(&mut self, out: Reg, layout: &StateLayout, value: &Value) -> Flow<()> {
         let value = self.present(value)?;
         match (layout, &value.shape) {
-            (StateLayout::Int, Shape::Int | Shape::Number) => {
+            (_, shape) if shape.is_dense() && *shape == shape_of_state(layout) => self.copy(out, shape, &value)?,
+            (StateLayout::Int, Shape::Number) => {
                 let int = self.as_int(&value)?;
                 self.code.push(Op::Store(out, 0, int));
-            }
-            (StateLayout::Bool, Shape::Bool) => {
-                let [yes, no] = [true, false].map(|flag| self.code.int(boolean_cell(flag) as i64));
-                let cell = self.code.select(value.parts[0], yes, no);
-                self.code.push(Op::Store(out, 0, cell));
             }
             (StateLayout::Array(item, length), Shape::Array(..)) => {
                 let length = self.exact_length(&value, *length);
@@ -79,16 +87,21 @@ impl<'a> Lowerer<'a, '_> {
         let room = self.code.int(limits::LIST_ITEMS as i64);
         let unused = self.code.binary(Binary::Subtract, room, length);
         let first_unused = self.item_address(out, &Shape::Int, length);
-        self.code.call(natives::clear_cells as *const (), &[first_unused, unused]);
+        let zero = self.code.int(0);
+        self.code.push(Op::Fill(first_unused, zero, unused));
         Ok(())
     }
 
     /// Writes an array's length and items to `out`, which must have space for `length` items.
     fn write_items(&mut self, out: Reg, item: &StateLayout, array: &Value, length: Reg) -> Flow<()> {
-        if *item == StateLayout::Int && self.bulk_copy(out, &Shape::Int, array) {
-            return Ok(());
-        }
         self.code.push(Op::Store(out, 0, length));
+        if let Shape::Array(own, ..) = &array.shape
+            && own.is_dense()
+            && **own == shape_of_state(item)
+        {
+            let first = self.code.int(0);
+            return self.copy_items(array, out, own, first);
+        }
         let counter = self.begin_loop(length);
         let to = self.item_address(out, &shape_of_state(item), counter.index);
         // An always-empty array has no item type, so its loop body diverges. That is harmless, as it never runs.
@@ -98,7 +111,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
-    fn write_moves(&mut self, out: Reg, moves: &Value) -> Flow<()> {
+    pub(super) fn write_moves(&mut self, out: Reg, moves: &Value) -> Flow<()> {
         match moves.shape {
             Shape::Array(..) => {
                 let length = self.length_within(moves, limits::LEGAL_MOVES);
@@ -136,7 +149,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn write_numbers(&mut self, out: Reg, count: usize, array: &Value) -> Flow<()> {
-        if !matches!(&array.shape, Shape::Array(item, _) if matches!(**item, Shape::Int | Shape::Bool)) {
+        if !matches!(&array.shape, Shape::Array(item, ..) if matches!(**item, Shape::Int | Shape::Bool)) {
             return self.bail();
         }
         let length = self.exact_length(array, count);

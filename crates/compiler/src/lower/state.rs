@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use plotwright_language::{At, Declarations, EntryPoint, Expr, Function, LoadedScript, Slot};
 
-use crate::context::field;
 use crate::ir::{Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::layout::CellGrid;
 use crate::natives::NO_ANSWER;
@@ -62,6 +61,8 @@ pub struct Lowered {
     pub weights: usize,
     /// The size of a `Target::Rule`'s result.
     pub result_cells: usize,
+    /// The most cells that a fused step writes to its `turn`.
+    pub turn_cells: usize,
 }
 
 /// A script's value, as a shape and the registers that hold its parts.
@@ -145,6 +146,8 @@ pub struct Pass<'a> {
     pub has_loops: bool,
     pub worth_unrolling: HashSet<SlotKey>,
     pub added_by_unrolling: usize,
+    /// How many loops that will not be unrolled have been lowered so far.
+    pub rolled_loops: usize,
     /// How many operations that may create a batch have been lowered so far.
     pub batch_sites: usize,
     /// The shape of each constant in the data section, and its first cell.
@@ -159,6 +162,11 @@ pub type ConstantPath<'a> = Vec<&'a str>;
 #[derive(Default)]
 pub struct Body<'a> {
     pub storage: HashMap<SlotKey, Storage>,
+    /// The merge points that some branch has reached with a collection.
+    pub merged_addresses: HashMap<SlotKey, MergedAddress>,
+    /// The memory for the function's result. The first variable of the same shape lives there, and so needs no copy
+    /// out.
+    pub spare_result: Option<Pointer>,
     /// The calls being inlined, outermost first.
     pub frames: Vec<Frame<'a>>,
     /// How many built-in functions, such as `map`, enclose the current code. They count towards Rhai's depth limit.
@@ -190,6 +198,15 @@ pub struct SlotKey {
 pub enum Storage {
     Vars(Vec<Var>),
     Frame(usize),
+    /// At this address, which is defined at the start of the function.
+    At(Reg),
+}
+
+/// Branches that meet with a collection hand over its address, and not a copy.
+#[derive(Clone, Copy)]
+pub struct MergedAddress {
+    pub var: Var,
+    pub is_borrowed: bool,
 }
 
 /// An address, and the shape of the value stored there.
@@ -295,11 +312,6 @@ impl Lowerer<'_, '_> {
     /// Emits code that spends fuel, and bails if the call has run out.
     pub(super) fn charge(&mut self, cost: i64) {
         self.state.has_loops = true;
-        let context = self.code.define(Type::Int, Source::Context);
-        let [fuel, floor] =
-            [field::FUEL, field::FUEL_FLOOR].map(|field| self.code.define(Type::Int, Source::Load(context, field)));
-        let left = self.code.plus(fuel, -cost.max(1));
-        let is_spent = self.code.compare(Comparison::Less, left, floor);
-        self.code.ops.extend([Op::Store(context, field::FUEL, left), Op::BailIf(is_spent)]);
+        self.code.push(Op::Charge(cost.max(1)));
     }
 }

@@ -33,7 +33,9 @@ impl<'a> Place<'a> {
 fn with_part(whole: &Shape, path: &[Option<&str>], part: &Shape) -> Shape {
     match (whole, path) {
         (Shape::Optional(inner), _) if !path.is_empty() => Shape::optional(with_part(inner, path, part)),
-        (Shape::Array(item, capacity), [None, rest @ ..]) => Shape::array(with_part(item, rest, part), *capacity),
+        (Shape::Array(item, capacity, length), [None, rest @ ..]) => {
+            Shape::Array(with_part(item, rest, part).into(), *capacity, *length)
+        }
         (Shape::Map(fields), [Some(name), rest @ ..]) => {
             let mut fields: Vec<Field> = fields.to_vec();
             if let Some(field) = fields.iter_mut().find(|field| field.name == *name) {
@@ -84,9 +86,16 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn assign(&mut self, operator: Option<&str>, target: &'a Expr, value: &'a Expr) -> Flow {
         let value = self.value(value)?;
-        let mut value = self.owned(value)?;
+        // Copying from where the value lies is safe only if it cannot overlap the target, except by being it.
+        let needs_no_copy = |shape: &Shape| operator.is_none() && value.shape.is_laid_out_as(shape);
         if let Kind::Variable(name) = &target.kind {
             let key = self.changing(name)?;
+            let shape = self.shape_of(key);
+            let mut value = if needs_no_copy(&shape) { value } else { self.owned(value)? };
+            if operator == Some("+=") && matches!([&shape, &value.shape], [Shape::Array(..), Shape::Array(..)]) {
+                let place = self.place(target)?;
+                return self.append(&place, &value).map(|()| Value::unit());
+            }
             if let Some(operator) = operator {
                 let old = self.get(key)?;
                 value = self.assigning_operator(operator, &old, &value)?;
@@ -94,6 +103,7 @@ impl<'a> Lowerer<'a, '_> {
             self.set(key, &value)?;
         } else {
             let place = self.place(target)?;
+            let mut value = if needs_no_copy(&place.shape) { value } else { self.owned(value)? };
             if let Some(operator) = operator {
                 let old = self.load(place.address, &place.shape)?;
                 value = self.assigning_operator(operator, &old, &value)?;

@@ -39,7 +39,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn whole_array(&mut self, slots: &Range<Slot>) -> Flow {
-        let shape = Shape::array(Shape::Float, slots.len());
+        let shape = Shape::fixed_array(Shape::Float, slots.len());
         let array = self.allocate(shape.cells())?;
         let length = self.code.int(slots.len() as i64);
         self.charge_for_cells(slots.len());

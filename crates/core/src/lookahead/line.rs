@@ -1,6 +1,6 @@
 //! The make/unmake interface, through which a search plays and takes back the moves of every seat and of chance.
 
-use super::batch::MoveBatch;
+use super::batch::{MoveBatch, Weighted};
 use crate::{Actor, Move, Result, Rng};
 
 /// A line of play that starts at one seat's turn, and knows only what that seat knows. A move is given by its index
@@ -45,6 +45,15 @@ pub trait Line: Send {
 
     /// The seat's payoff if the game ended in this position.
     fn payoff(&mut self, seat: usize) -> Result<i64>;
+
+    /// Names the terms that `sum` adds up.
+    fn prepare_sum(&mut self, _terms: &[Weighted]) {}
+
+    /// The weighted sum of the position's primitives for `seat`, without the cost of a batch. On `None` the caller uses
+    /// `board`, which gives the same sum, and also reports any error in the game's code.
+    fn sum(&mut self, _seat: usize) -> Option<f64> {
+        None
+    }
 
     /// The position as a batch of one lane, measured for `seat`.
     fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch>;

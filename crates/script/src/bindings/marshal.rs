@@ -41,19 +41,19 @@ fn shape_of_host_value(value: &Dynamic, mentioned: &HashSet<String>) -> Option<S
 
 fn with_spare_capacity(shape: &Shape) -> Shape {
     match shape {
-        Shape::Array(item, length) => {
+        Shape::Array(item, length, _) => {
             let mut room = if **item == Shape::HeldStep { MOST_MOVES } else { MIN_CAPACITY };
             while room < *length {
                 room *= CAPACITY_FACTOR;
             }
             // Nested arrays get no spare capacity, because they are many and seldom grow.
-            Shape::array((**item).clone(), room)
+            Shape::array(item.with_any_lengths(), room)
         }
         Shape::Map(fields) => {
             let roomy = |field: &Field| Field { name: field.name.clone(), shape: with_spare_capacity(&field.shape) };
             Shape::Map(fields.iter().map(roomy).collect())
         }
-        _ => shape.clone(),
+        _ => shape.with_any_lengths(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use plotwright_compiler::{HookCall, Machine};
-use plotwright_core::{Error, LeafFastPath, MoveBatch, PrimitiveKind, Result};
+use plotwright_core::{Error, LeafFastPath, MoveBatch, PrimitiveKind, Result, Weighted};
 use plotwright_language::{Hook, meter};
 use plotwright_search::{Scorer, Scores};
 
@@ -77,6 +77,10 @@ impl Scorer for ScriptScorer<'_> {
 
     fn score_board(&mut self, board: &dyn MoveBatch, depth: u32) -> Result<Scores<'_>> {
         self.score_parts(board, depth, false, true)
+    }
+
+    fn evaluation_terms(&self) -> Option<&[Weighted]> {
+        if self.runs_script(PrimitiveKind::Board) { None } else { self.weights.game_terms(PrimitiveKind::Board) }
     }
 
     #[inline]

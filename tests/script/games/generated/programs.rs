@@ -110,7 +110,7 @@ fn row(s, seat) {{ s.grid[seat % 2] }}
 #[test]
 fn generated_games_play_the_same_compiled_and_interpreted() {
     let mut engines = Vec::new();
-    for seed in 0..60 {
+    for seed in 0..crate::generated_cases(60) {
         let mut dice = Dice::new(seed);
         let script = match seed % 4 {
             0 => Graph::draw(Kind { luck: Luck::Plain, ..Kind::draw(&mut dice) }, &mut dice).script(true),

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use plotwright_core::text::{counted, grouped, printable};
-use plotwright_core::{Actor, Error, ErrorKind, GameInfo, Result, Rng, ScriptState, Secrets, limits};
+use plotwright_core::{Error, ErrorKind, GameInfo, Result, Rng, ScriptState, Secrets, limits};
 use plotwright_language::without_prints;
 use twox_hash::XxHash3_64;
 
@@ -68,13 +68,6 @@ impl Game {
     #[inline]
     pub fn has_secrets(&self) -> bool {
         self.secrets != Secrets::None
-    }
-
-    /// Plays `mv`, appends the next position's legal moves to `moves`, and returns who is to move there.
-    #[inline]
-    pub fn step(&self, state: &[u64], mv: i64, next: &mut [u64], moves: &mut Vec<i64>) -> Result<Actor> {
-        self.program.play(state, mv, next)?;
-        self.program.turn(next, moves)
     }
 
     /// Samples a chance move, and returns its index. It always takes one number from `rng`, so that paired games on one

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Actor, Line, Move, MoveBatch, Result, Rng, cancel};
+use plotwright_compiler::TURN_HEADER;
+use plotwright_core::{Actor, Line, Move, MoveBatch, Result, Rng, Weighted, cancel};
 
 use super::batch::Batch;
 use super::determinize::InformationSet;
 use super::game::Game;
 use super::variation::Root;
+use crate::game::program::WeightedSum;
 
 pub struct StateStack {
     game: Arc<Game>,
@@ -15,11 +17,12 @@ pub struct StateStack {
     batch: Batch,
     /// The state of each frame, end to end, followed by spare capacity.
     states: Vec<u64>,
-    /// The legal moves of each frame, end to end.
+    /// The legal moves of each frame, with a gap of `TURN_HEADER` before them, followed by spare capacity.
     legal: Vec<i64>,
     /// The frames below `top`, starting with the root's.
     earlier: Vec<Frame>,
     top: Frame,
+    sum: WeightedSum,
     // Scratch buffers.
     spare_states: [Vec<u64>; 2],
     odds: Vec<f64>,
@@ -31,6 +34,14 @@ struct Frame {
     /// The frame's offsets into `states` and `legal`.
     first_cell: usize,
     first_move: usize,
+    move_count: usize,
+}
+
+impl Frame {
+    #[inline]
+    fn moves(self, legal: &[i64]) -> &[i64] {
+        &legal[self.first_move..][..self.move_count]
+    }
 }
 
 impl StateStack {
@@ -42,7 +53,8 @@ impl StateStack {
             states: Vec::new(),
             legal: Vec::new(),
             earlier: Vec::new(),
-            top: Frame { actor: root.actor, first_cell: 0, first_move: 0 },
+            top: Frame { actor: root.actor, first_cell: 0, first_move: 0, move_count: 0 },
+            sum: WeightedSum::default(),
             spare_states: Default::default(),
             odds: Vec::new(),
         }
@@ -50,6 +62,9 @@ impl StateStack {
 
     /// Reuses this stack's memory for another root. Call `restart` afterwards.
     pub fn move_to(&mut self, root: &Arc<Root>) {
+        if !Arc::ptr_eq(&self.game, &root.game) {
+            self.sum = WeightedSum::default();
+        }
         self.game.clone_from(&root.game);
         self.batch.variation.move_to(root);
         for state in &mut self.spare_states {
@@ -61,8 +76,10 @@ impl StateStack {
     pub fn start_at_root(&mut self) {
         let variation = &self.batch.variation;
         self.earlier.clear();
-        self.top = Frame { actor: variation.root.actor, first_cell: 0, first_move: 0 };
-        self.legal.clone_from(&variation.root.moves);
+        let Root { actor, moves, .. } = &*variation.root;
+        self.top = Frame { actor: *actor, first_cell: 0, first_move: TURN_HEADER, move_count: moves.len() };
+        self.legal.resize(self.legal.len().max(TURN_HEADER + moves.len()), 0);
+        self.legal[TURN_HEADER..][..moves.len()].copy_from_slice(moves);
         self.make_room(self.game.cells);
         self.states[..self.game.cells].copy_from_slice(&self.batch.variation.first);
     }
@@ -100,7 +117,8 @@ impl StateStack {
         let mv = self.legal[self.top.first_move + index];
         let first_cell = self.top.first_cell + self.game.cells;
         self.earlier.push(self.top);
-        self.top = Frame { actor: Actor::Nobody, first_cell, first_move: self.legal.len() };
+        let first_move = self.top.first_move + self.top.move_count + TURN_HEADER;
+        self.top = Frame { actor: Actor::Nobody, first_cell, first_move, move_count: 0 };
         self.batch.variation.moves.push(mv);
         self.make_room(first_cell + self.game.cells);
         mv
@@ -111,8 +129,9 @@ impl StateStack {
         let mv = self.add_frame(index);
         let cells = self.game.cells;
         let (state, rest) = self.states[self.top.first_cell - cells..].split_at_mut(cells);
-        let played = self.game.step(state, mv, &mut rest[..cells], &mut self.legal);
-        self.top.actor = played.map_err(|error| self.batch.variation.fail(error))?;
+        let header = self.top.first_move - TURN_HEADER;
+        let played = self.game.program.step(state, mv, &mut rest[..cells], &mut self.legal, header);
+        (self.top.actor, self.top.move_count) = played.map_err(|error| self.batch.variation.fail(error))?;
         Ok(())
     }
 
@@ -121,6 +140,7 @@ impl StateStack {
     fn play_blind(&mut self, index: usize) {
         let mv = self.add_frame(index);
         self.top.actor = Actor::Chance;
+        self.top.first_move -= TURN_HEADER;
         self.batch.variation.root.play_on_view(mv, &mut self.states[self.top.first_cell..][..self.game.cells]);
     }
 
@@ -133,7 +153,7 @@ impl StateStack {
         let mut chance_streak = 0;
         state.copy_from_slice(top_state);
         while made_by_seats < most {
-            let choices = &legal[top.first_move..];
+            let choices = top.moves(legal);
             let index = match top.actor {
                 Actor::Nobody => break,
                 Actor::Chance => {
@@ -149,8 +169,7 @@ impl StateStack {
             };
             let mv = choices[index];
             moves.push(mv);
-            legal.truncate(top.first_move);
-            top.actor = game.step(state, mv, next, legal)?;
+            (top.actor, top.move_count) = game.program.step(state, mv, next, legal, top.first_move - TURN_HEADER)?;
             std::mem::swap(state, next);
         }
         top_state.copy_from_slice(state);
@@ -174,7 +193,7 @@ impl Line for StateStack {
         let Actor::Seat(seat) = top.actor else { return Ok(()) };
         let state = &mut states[top.first_cell..][..game.cells];
         game.program.view(state, seat, view).map_err(|error| batch.variation.fail(error))?;
-        batch.variation.redeterminize(InformationSet { seat, view, moves: &legal[top.first_move..] }, rng, state)
+        batch.variation.redeterminize(InformationSet { seat, view, moves: top.moves(legal) }, rng, state)
     }
 
     #[inline]
@@ -184,7 +203,7 @@ impl Line for StateStack {
 
     #[inline]
     fn move_count(&self) -> usize {
-        self.legal.len() - self.top.first_move
+        self.top.move_count
     }
 
     fn move_at(&self, index: usize) -> Move {
@@ -196,7 +215,7 @@ impl Line for StateStack {
     }
 
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()> {
-        let moves = &self.legal[self.top.first_move..];
+        let moves = self.top.moves(&self.legal);
         self.game.program.odds(self.state(), moves, out).map_err(|error| self.batch.variation.fail(error))
     }
 
@@ -211,7 +230,6 @@ impl Line for StateStack {
     #[inline]
     fn take_back(&mut self) {
         if let Some(before) = self.earlier.pop() {
-            self.legal.truncate(self.top.first_move);
             self.batch.variation.moves.pop();
             self.top = before;
         }
@@ -219,7 +237,7 @@ impl Line for StateStack {
 
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
         let state = &self.states[self.top.first_cell..][..self.game.cells];
-        let drawn = self.game.sample_chance_move(state, &self.legal[self.top.first_move..], rng, &mut self.odds);
+        let drawn = self.game.sample_chance_move(state, self.top.moves(&self.legal), rng, &mut self.odds);
         let index = drawn.map_err(|error| self.batch.variation.fail(error))?;
         self.push_move(index)
     }
@@ -243,6 +261,25 @@ impl Line for StateStack {
             return Ok(self.game.payoff_so_far(self.state(), seat));
         }
         self.game.program.payoff(self.state(), seat).map_err(|error| self.batch.variation.fail(error))
+    }
+
+    fn prepare_sum(&mut self, terms: &[Weighted]) {
+        let Game { program, info, .. } = &*self.game;
+        program.prepare_sum(&mut self.sum, terms, |primitive| info.primitives[primitive].value_type);
+    }
+
+    fn sum(&mut self, seat: usize) -> Option<f64> {
+        let state = &self.states[self.top.first_cell..][..self.game.cells];
+        if !self.game.has_secrets() {
+            return self.sum.of(state, seat);
+        }
+        // At the root a batch measures the seat's real view, whoever it is measured for.
+        if self.earlier.is_empty() {
+            return None;
+        }
+        let view = &mut self.spare_states[0];
+        self.game.program.view(state, seat, view).ok()?;
+        self.sum.of(view, seat)
     }
 
     fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch> {

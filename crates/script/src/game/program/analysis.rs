@@ -7,6 +7,7 @@ use plotwright_language::{Diagnostic, Diagnostics, Files, LoadOptions, LoadedScr
 
 use super::declarations::{CHANCE, Reader};
 use super::functions::Rule;
+use super::fused::Fused;
 use super::options::DeclaredOption;
 use super::routine::{Interpreter, Routine};
 use super::states::{layout_of, write_state};
@@ -98,7 +99,8 @@ fn build(
             diagnostics.warning(notice);
         }
     }
-    let mut program = GameProgram { layout, start, declarations, interpreter, rules, measures: Vec::new() };
+    let mut program =
+        GameProgram { layout, start, declarations, interpreter, rules, measures: Vec::new(), fused: Fused::default() };
     let primitives = diagnostics.report(primitives::add_primitives(&mut program))?;
     for routine in &mut program.measures {
         if let Err(notice) = compile(routine, &program.interpreter.script, &program.layout, compiling) {

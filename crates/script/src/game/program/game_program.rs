@@ -9,6 +9,7 @@ use rhai::Map;
 use super::answers;
 use super::declarations::GameDeclarations;
 use super::functions::Rule;
+use super::fused::Fused;
 use super::routine::{Call, Interpreter, Routine, as_returned_by};
 use super::states::value_of_state;
 
@@ -26,6 +27,7 @@ pub struct GameProgram {
     pub(super) rules: [Option<Routine>; Rule::ALL.len()],
     /// The function of each declared primitive, in order.
     pub(super) measures: Vec<Routine>,
+    pub(super) fused: Fused,
 }
 
 impl GameProgram {
@@ -67,7 +69,13 @@ impl GameProgram {
         }
         let mut seat = [0];
         self.call(Rule::ToMove, state, 0, &mut seat)?;
-        match seat[0] as i64 {
+        self.actor_numbered(seat[0] as i64)
+    }
+
+    /// Reads what `to_move` returned.
+    #[inline]
+    pub(super) fn actor_numbered(&self, number: i64) -> Result<Actor> {
+        match number {
             seat if (seat as u64) < self.seats() as u64 => Ok(Actor::Seat(seat as usize)),
             chance if chance == self.declarations.chance && self.declarations.has_luck => Ok(Actor::Chance),
             other => Err(self.seat_out_of_range(other)),

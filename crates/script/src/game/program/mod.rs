@@ -4,6 +4,7 @@ pub mod analysis;
 mod answers;
 mod declarations;
 pub mod functions;
+mod fused;
 mod game_program;
 mod goals;
 mod options;
@@ -13,6 +14,7 @@ mod states;
 
 pub use analysis::{CheckedGame, Compiling, GameAnalysis, analyse_game};
 pub use functions::Rule;
+pub use fused::WeightedSum;
 pub use game_program::GameProgram;
 pub use options::DeclaredOption;
 pub use states::{value_of_state, write_state};

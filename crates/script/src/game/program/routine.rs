@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use plotwright_compiler::{ArrayCapacity, Compiled, Lowered, Returns, RuleSignature, Target};
+use plotwright_compiler::{ArrayCapacity, Compiled, Fusion, Lowered, Returns, RuleSignature, Target};
 use plotwright_core::{Error, Result, Rng, StateLayout};
 use plotwright_language::{At, Declarations, Function, LoadedScript, engine, meter, random};
 use rhai::{CallFnOptions, Dynamic, Engine, Scope};
@@ -103,10 +103,20 @@ impl Routine {
 
     /// Lowers the function to IR. An error is only a notice for the user: the function still runs, interpreted.
     pub fn lower(&self, script: &LoadedScript, layout: &StateLayout, room: ArrayCapacity) -> Result<Lowered> {
+        self.lower_with(Fusion::None, script, layout, room)
+    }
+
+    pub fn lower_with(
+        &self,
+        fusion: Fusion<'_>,
+        script: &LoadedScript,
+        layout: &StateLayout,
+        room: ArrayCapacity,
+    ) -> Result<Lowered> {
         let (Some(returns), Some(function)) = (self.returns, script.syntax.function(&self.name, self.arity)) else {
             return Err(plotwright_compiler::interpreted(&self.name, "it is seldom called"));
         };
-        let signature = RuleSignature { layout, returns, may_draw: self.may_draw };
+        let signature = RuleSignature { layout, returns, may_draw: self.may_draw, fusion };
         plotwright_compiler::lower_function(Target::Rule(signature, room), function, script, &Declarations::default())
     }
 

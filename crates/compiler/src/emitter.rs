@@ -1,0 +1,329 @@
+//! Translates an optimised graph to Cranelift's IR.
+
+use cranelift_codegen::ir as clif;
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::{AbiParam, Block, BlockArg, InstBuilder, MemFlagsData, Signature, Value, types};
+use cranelift_frontend::{FunctionBuilder, Variable};
+
+use crate::context::field;
+use crate::graph::{Edge, Exit, Graph};
+use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
+use crate::{boolean_cell, maths_cache, natives};
+
+fn machine_type(ty: Type) -> clif::Type {
+    match ty {
+        Type::Bool => types::I8,
+        Type::Int => types::I64,
+        Type::Float => types::F64,
+    }
+}
+
+fn bytes(cells: usize) -> i32 {
+    cells as i32 * CELL_BYTES as i32
+}
+
+pub struct Emitter<'a> {
+    builder: FunctionBuilder<'a>,
+    graph: &'a Graph,
+    callees: Vec<clif::FuncRef>,
+    /// The value of each register. One that has not been defined yet has an arbitrary value.
+    values: Vec<Value>,
+    blocks: Vec<Block>,
+    /// Each slot of the frame takes up space only once it is used.
+    slots: Vec<Option<clif::StackSlot>>,
+    /// The context, the current lane, and either the end of the lanes (in a hook) or a helper's argument block.
+    parameters: [Value; 3],
+    /// The fuel above the floor, which stays in a register until the code leaves. `None` if it spends none.
+    fuel_left: Option<Variable>,
+    bail: Block,
+    finish: Block,
+}
+
+impl<'a> Emitter<'a> {
+    /// A hook loops over its lanes. A helper returns -1 when it finishes. Both return the lane if they bail.
+    pub fn run(
+        mut builder: FunctionBuilder<'a>,
+        graph: &'a Graph,
+        callees: Vec<clif::FuncRef>,
+        is_hook: bool,
+    ) -> FunctionBuilder<'a> {
+        let [entry, head, body, done, bail, finish] = [(); 6].map(|()| builder.create_block());
+        builder.append_block_params_for_function_params(entry);
+        let [context, first, last] = [0, 1, 2].map(|index| builder.block_params(entry)[index]);
+        let lane = builder.append_block_param(head, types::I64);
+        builder.switch_to_block(entry);
+        builder.ins().jump(head, &[first.into()]);
+        builder.switch_to_block(head);
+        let should_continue = if is_hook {
+            builder.ins().icmp(IntCC::UnsignedLessThan, lane, last)
+        } else {
+            builder.ins().iconst(types::I8, 1)
+        };
+        builder.ins().brif(should_continue, body, &[], done, &[]);
+        builder.switch_to_block(done);
+        builder.ins().return_(&[lane]);
+        builder.switch_to_block(body);
+
+        let spends_fuel = graph.blocks.iter().flat_map(|block| &block.ops).any(|op| matches!(op, Op::Charge(_)));
+        let mut emitter = Self {
+            graph,
+            callees,
+            values: vec![context; graph.regs.len()],
+            blocks: graph.blocks.iter().map(|_| builder.create_block()).collect(),
+            slots: vec![None; graph.slots.len()],
+            parameters: [context, lane, last],
+            fuel_left: spends_fuel.then(|| builder.declare_var(types::I64)),
+            bail,
+            finish,
+            builder,
+        };
+        emitter.body();
+
+        emitter.builder.set_cold_block(bail);
+        emitter.builder.switch_to_block(bail);
+        emitter.save_fuel();
+        emitter.builder.ins().return_(&[lane]);
+        emitter.builder.switch_to_block(finish);
+        emitter.save_fuel();
+        let mut builder = emitter.builder;
+        let step = builder.ins().iconst(types::I64, if is_hook { 1 } else { -1 });
+        if is_hook {
+            let next = builder.ins().iadd(lane, step);
+            builder.ins().jump(head, &[next.into()]);
+        } else {
+            builder.ins().return_(&[step]);
+        }
+        builder.seal_all_blocks();
+        builder
+    }
+
+    fn body(&mut self) {
+        let graph = self.graph;
+        for (&(ty, bits), reg) in &graph.constants {
+            self.values[reg.0] = self.source(ty, &Source::Constant(bits));
+        }
+        for (block, &own) in graph.blocks.iter().zip(&self.blocks) {
+            for parameter in &block.parameters {
+                self.values[parameter.0] = self.builder.append_block_param(own, machine_type(graph.regs[parameter.0]));
+            }
+        }
+        self.load_fuel();
+        self.builder.ins().jump(self.blocks[0], &[]);
+        for (index, block) in graph.blocks.iter().enumerate() {
+            self.builder.switch_to_block(self.blocks[index]);
+            for op in &block.ops {
+                self.op(op);
+            }
+            self.exit(&block.exit);
+        }
+    }
+
+    fn exit(&mut self, exit: &Exit) {
+        let arguments =
+            |edge: &Edge| Vec::from_iter(edge.arguments.iter().map(|reg| BlockArg::from(self.values[reg.0])));
+        match exit {
+            Exit::Jump(edge) => self.builder.ins().jump(self.blocks[edge.to], &arguments(edge)),
+            Exit::Branch(condition, [yes, no]) => {
+                let [on_yes, on_no] = [yes, no].map(|edge| self.blocks[edge.to]);
+                self.builder.ins().brif(self.values[condition.0], on_yes, &arguments(yes), on_no, &arguments(no))
+            }
+            Exit::Bail => self.builder.ins().jump(self.bail, &[]),
+            Exit::Finish => self.builder.ins().jump(self.finish, &[]),
+        };
+    }
+
+    fn op(&mut self, op: &Op) {
+        let value = |reg: &Reg| self.values[reg.0];
+        match op {
+            Op::Let(reg, source) => self.values[reg.0] = self.source(self.graph.regs[reg.0], source),
+            Op::Store(address, cell, reg) => {
+                let mut stored = value(reg);
+                // A boolean fills its cell, so that equal states have equal bytes.
+                if self.graph.regs[reg.0] == Type::Bool {
+                    let wide = self.builder.ins().uextend(types::I64, stored);
+                    let cell_of_true = self.builder.ins().iconst(types::I64, boolean_cell(true).cast_signed());
+                    stored = self.builder.ins().imul(wide, cell_of_true);
+                }
+                self.builder.ins().store(MemFlagsData::trusted(), stored, value(address), bytes(*cell));
+            }
+            Op::Copy(a, b, c) | Op::Fill(a, b, c) => {
+                let function = if matches!(op, Op::Copy(..)) {
+                    natives::copy_cells as *const ()
+                } else {
+                    natives::fill_cells as _
+                };
+                let arguments = [a, b, c].map(value);
+                call_native(&mut self.builder, function.addr(), &arguments, types::I64);
+            }
+            Op::Charge(cost) => self.charge(*cost),
+            Op::Refuel => self.load_fuel(),
+            Op::BailIf(condition) => self.bail_if(value(condition)),
+            Op::Call(callee, arguments) => {
+                let [context, lane, _] = self.parameters;
+                let arguments = [context, lane, value(arguments)];
+                self.save_fuel();
+                let call = self.builder.ins().call(self.callees[*callee], &arguments);
+                let result = self.builder.inst_results(call)[0];
+                self.load_fuel();
+                let bailed = self.builder.ins().icmp(IntCC::Equal, result, lane);
+                self.bail_if(bailed);
+            }
+            // An optimised graph has none of these.
+            Op::Set(..) | Op::Label(_) | Op::Jump(_) | Op::Branch(..) | Op::Bail | Op::Finish => {}
+        }
+    }
+
+    fn field(&mut self, field: usize) -> Value {
+        self.builder.ins().load(types::I64, MemFlagsData::trusted(), self.parameters[0], bytes(field))
+    }
+
+    fn load_fuel(&mut self) {
+        let Some(fuel_left) = self.fuel_left else { return };
+        let [fuel, floor] = [field::FUEL, field::FUEL_FLOOR].map(|field| self.field(field));
+        let left = self.builder.ins().isub(fuel, floor);
+        self.builder.def_var(fuel_left, left);
+    }
+
+    fn save_fuel(&mut self) {
+        let Some(fuel_left) = self.fuel_left else { return };
+        let left = self.builder.use_var(fuel_left);
+        let floor = self.field(field::FUEL_FLOOR);
+        let fuel = self.builder.ins().iadd(floor, left);
+        self.builder.ins().store(MemFlagsData::trusted(), fuel, self.parameters[0], bytes(field::FUEL));
+    }
+
+    fn charge(&mut self, cost: i64) {
+        let Some(fuel_left) = self.fuel_left else { return };
+        let [cost, zero] = [cost, 0].map(|value| self.builder.ins().iconst(types::I64, value));
+        let before = self.builder.use_var(fuel_left);
+        let left = self.builder.ins().isub(before, cost);
+        self.builder.def_var(fuel_left, left);
+        let is_spent = self.builder.ins().icmp(IntCC::SignedLessThan, left, zero);
+        self.bail_if(is_spent);
+    }
+
+    fn bail_if(&mut self, condition: Value) {
+        let rest = self.builder.create_block();
+        self.builder.ins().brif(condition, self.bail, &[], rest, &[]);
+        self.builder.switch_to_block(rest);
+    }
+
+    fn source(&mut self, ty: Type, source: &Source) -> Value {
+        let value = |reg: &Reg| self.values[reg.0];
+        let is_float = |reg: &Reg| self.graph.regs[reg.0] == Type::Float;
+        let builder = &mut self.builder;
+        let result = machine_type(ty);
+        match source {
+            Source::Constant(bits) if ty == Type::Float => builder.ins().f64const(f64::from_bits(*bits)),
+            Source::Constant(bits) => builder.ins().iconst(result, *bits as i64),
+            // An optimised graph has no variables.
+            Source::Get(_) => builder.ins().iconst(result, 0),
+            Source::Bounded(a, _) => value(a),
+            Source::Context => self.parameters[0],
+            Source::Lane => self.parameters[1],
+            Source::Arguments => self.parameters[2],
+            Source::Frame(index) => {
+                let size = bytes(self.graph.slots[*index]) as u32;
+                let slot = self.slots[*index].get_or_insert_with(|| {
+                    builder.create_sized_stack_slot(clif::StackSlotData::new(
+                        clif::StackSlotKind::ExplicitSlot,
+                        size,
+                        3,
+                    ))
+                });
+                builder.ins().stack_addr(types::I64, *slot, 0)
+            }
+            Source::Load(address, cell) => {
+                builder.ins().load(result, MemFlagsData::trusted(), value(address), bytes(*cell))
+            }
+            Source::Read(address, cell) => {
+                let flags = MemFlagsData::trusted().with_readonly().with_can_move();
+                builder.ins().load(result, flags, value(address), bytes(*cell))
+            }
+            Source::Unary(op, a) => unary(builder, *op, is_float(a), value(a)),
+            Source::Binary(op, a, b) => binary(builder, *op, is_float(a), value(a), value(b)),
+            // One comparison is quicker than reading the processor's overflow flag.
+            Source::Overflows(Binary::Add, a, b) if let Some(step @ 1..) = self.graph.int_of(*b) => {
+                let largest = builder.ins().iconst(types::I64, i64::MAX - step);
+                builder.ins().icmp(IntCC::SignedGreaterThan, value(a), largest)
+            }
+            Source::Overflows(Binary::Add, a, b) => builder.ins().sadd_overflow(value(a), value(b)).1,
+            Source::Overflows(Binary::Subtract, a, b) => builder.ins().ssub_overflow(value(a), value(b)).1,
+            Source::Overflows(_, a, b) => builder.ins().smul_overflow(value(a), value(b)).1,
+            Source::Compare(op, a, b) => {
+                let (for_floats, for_integers) = match op {
+                    Comparison::Equal => (FloatCC::Equal, IntCC::Equal),
+                    Comparison::NotEqual => (FloatCC::NotEqual, IntCC::NotEqual),
+                    Comparison::Less => (FloatCC::LessThan, IntCC::SignedLessThan),
+                    Comparison::AtMost => (FloatCC::LessThanOrEqual, IntCC::SignedLessThanOrEqual),
+                    Comparison::Outside => (FloatCC::Unordered, IntCC::UnsignedGreaterThanOrEqual),
+                };
+                if is_float(a) {
+                    builder.ins().fcmp(for_floats, value(a), value(b))
+                } else {
+                    builder.ins().icmp(for_integers, value(a), value(b))
+                }
+            }
+            Source::Select(condition, yes, no) => builder.ins().select(value(condition), value(yes), value(no)),
+            Source::Native(address, arguments) => {
+                call_native(builder, *address, &arguments.iter().map(value).collect::<Vec<_>>(), result)
+            }
+            Source::CachedMaths(address, arguments) => {
+                let function = builder.ins().iconst(types::I64, *address as i64);
+                let through =
+                    if arguments.len() == 1 { maths_cache::unary as *const () } else { maths_cache::binary as _ };
+                let arguments: Vec<Value> = [function].into_iter().chain(arguments.iter().map(value)).collect();
+                call_native(builder, through.addr(), &arguments, result)
+            }
+        }
+    }
+}
+
+fn call_native(builder: &mut FunctionBuilder<'_>, address: usize, arguments: &[Value], result: clif::Type) -> Value {
+    let mut signature = Signature::new(builder.func.signature.call_conv);
+    signature.params = arguments.iter().map(|&value| AbiParam::new(builder.func.dfg.value_type(value))).collect();
+    signature.returns = vec![AbiParam::new(result)];
+    let signature = builder.import_signature(signature);
+    let address = builder.ins().iconst(types::I64, address as i64);
+    let call = builder.ins().call_indirect(signature, address, arguments);
+    builder.inst_results(call)[0]
+}
+
+fn unary(builder: &mut FunctionBuilder<'_>, op: Unary, is_float: bool, a: Value) -> Value {
+    match op {
+        Unary::Not => {
+            let zero = builder.ins().iconst(types::I8, 0);
+            builder.ins().icmp(IntCC::Equal, a, zero)
+        }
+        Unary::Negate if is_float => builder.ins().fneg(a),
+        Unary::Negate => builder.ins().ineg(a),
+        Unary::Abs if is_float => builder.ins().fabs(a),
+        Unary::Abs => builder.ins().iabs(a),
+        Unary::Sqrt => builder.ins().sqrt(a),
+        Unary::CountOnes => builder.ins().popcnt(a),
+        Unary::LeadingZeros => builder.ins().clz(a),
+        Unary::TrailingZeros => builder.ins().ctz(a),
+        Unary::ToFloat => builder.ins().fcvt_from_sint(types::F64, a),
+        Unary::ToInt => builder.ins().fcvt_to_sint_sat(types::I64, a),
+    }
+}
+
+fn binary(builder: &mut FunctionBuilder<'_>, op: Binary, is_float: bool, a: Value, b: Value) -> Value {
+    let ins = builder.ins();
+    match op {
+        Binary::Add if is_float => ins.fadd(a, b),
+        Binary::Subtract if is_float => ins.fsub(a, b),
+        Binary::Multiply if is_float => ins.fmul(a, b),
+        Binary::Divide if is_float => ins.fdiv(a, b),
+        Binary::Add => ins.iadd(a, b),
+        Binary::Subtract => ins.isub(a, b),
+        Binary::Multiply => ins.imul(a, b),
+        Binary::Divide => ins.sdiv(a, b),
+        Binary::Remainder => ins.srem(a, b),
+        Binary::And => ins.band(a, b),
+        Binary::Or => ins.bor(a, b),
+        Binary::Xor => ins.bxor(a, b),
+        Binary::ShiftLeft => ins.ishl(a, b),
+        Binary::ShiftRight => ins.sshr(a, b),
+    }
+}

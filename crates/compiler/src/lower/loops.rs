@@ -1,0 +1,247 @@
+//! Loops. Short ones are unrolled, so that their indexes, and the constants that they read, are known at compile time.
+//!
+//! A function is first lowered without unrolling to measure its loops, and then again with the small ones unrolled.
+
+use plotwright_language::{Expr, For, Kind, Loop};
+
+use super::state::{Exits, Flow, Lowerer, SlotKey, Stop, Target, Value, Want, unsupported};
+use crate::Shape;
+use crate::ir::{Binary, Comparison, Label, Op, Reg, Source, Type};
+
+/// The most IR operations that unrolling may add to a function. This bounds the delay of a hot reload.
+const MOST_ADDED_OPS: usize = 10_000;
+/// The most stack cells that an unrolled body may use, since each copy of the body gets its own.
+const MAX_ITERATION_CELLS: usize = 64;
+/// A loop that always runs a known number of times, up to this one, pays its fuel once, at its end.
+const MOST_ITERATIONS_ON_CREDIT: i64 = 1_024;
+
+/// A loop that counts from 0.
+pub struct Counting {
+    pub key: SlotKey,
+    pub count: Reg,
+    /// Whether the body may jump out of the loop.
+    pub may_leave: bool,
+    /// A slot that is no variable, but may hold boards from one iteration to the next.
+    pub accumulator: Option<SlotKey>,
+}
+
+/// The amount of code lowered so far. Subtracting two of these gives the size of a loop.
+#[derive(Clone, Copy)]
+struct CodeSize {
+    /// The number of IR operations, including those that unrolling would add.
+    ops: usize,
+    frame_cells: usize,
+    batch_sites: usize,
+    rolled_loops: usize,
+}
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn repeat(&mut self, syntax: &Expr, repeat: &'a Loop, want: Want) -> Flow {
+        let exits = Exits { on_break: self.merge(syntax, want), on_continue: self.code.label() };
+        self.state.rolled_loops += 1;
+        let upkeep = self.begin_upkeep();
+        let head = self.code.label();
+        let end = self.code.label();
+        self.code.push(Op::Label(head));
+        if repeat.after_body.is_none() {
+            self.test(&repeat.condition, true, end)?;
+        }
+        let mut outcome = self.loop_body(exits, &repeat.body).map(drop);
+        // `continue` skips the condition of a `do`, as it does in Rhai.
+        if let Some(holds) = repeat.after_body {
+            outcome = outcome.and_then(|()| self.test(&repeat.condition, holds, end));
+        }
+        self.catch(outcome)?;
+        self.end_iteration(exits.on_continue, &upkeep)?;
+        self.code.ops.extend([Op::Jump(head), Op::Label(end)]);
+        if repeat.after_body.is_none() && matches!(repeat.condition.kind, Kind::Bool(true)) {
+            self.code.push(Op::Bail);
+        } else {
+            self.jump_to_merge(exits.on_break, Ok(Value::unit()))?;
+        }
+        self.finish_merge(exits.on_break)
+    }
+
+    pub(super) fn for_each(&mut self, syntax: &'a Expr, each: &'a For, want: Want) -> Flow {
+        let (over, step) = self.sequence(&each.over)?;
+        let on_break = self.merge(syntax, want);
+        let count = match (&over.shape, step) {
+            (Shape::Array(..) | Shape::Moves, _) => self.length(&over),
+            (Shape::Word | Shape::Chars, _) => self.text_length(over.parts[0]),
+            (Shape::Range, _) => self.count_of(over.parts[0], over.parts[1], step)?,
+            (other, _) => return unsupported(format!("a loop over {}", other.name())),
+        };
+        let may_leave = each.body.any(&mut |part| matches!(part.kind, Kind::Break(_) | Kind::Return(_)));
+        let counting = Counting { key: self.key(syntax, 0), count, may_leave, accumulator: None };
+        self.count_up(&counting, |this, index, on_continue| {
+            let iteration = |this: &mut Self| {
+                let item = this.item_of_sequence(&over, step, index)?;
+                if let Some(name) = &each.counter {
+                    this.bind(this.key(syntax, 2), name, Value::int(index))?;
+                }
+                this.bind(this.key(syntax, 0), &each.variable, item)?;
+                this.loop_body(Exits { on_break, on_continue }, &each.body)
+            };
+            this.scoped(iteration).map(drop)
+        })?;
+        self.jump_to_merge(on_break, Ok(Value::unit()))?;
+        self.finish_merge(on_break)
+    }
+
+    fn item_of_sequence(&mut self, over: &Value, step: Option<Reg>, index: Reg) -> Flow {
+        match over.shape {
+            Shape::Range => {
+                let distance = step.map_or(index, |step| self.code.binary(Binary::Multiply, index, step));
+                Ok(match [over.parts[0], distance].map(|reg| self.body.literals.get(&reg)) {
+                    [Some(&start), Some(&distance)] => self.literal(Shape::Int, start + distance),
+                    _ => Value::int(self.code.binary(Binary::Add, over.parts[0], distance)),
+                })
+            }
+            Shape::Word | Shape::Chars => Ok(self.char_at(over.parts[0], index)),
+            _ => self.item(over, index),
+        }
+    }
+
+    /// Emits `body` for each index. It is also given the label that goes on to the next.
+    pub(super) fn count_up(
+        &mut self,
+        counting: &Counting,
+        mut body: impl FnMut(&mut Self, Reg, Label) -> Flow<()>,
+    ) -> Flow<()> {
+        let known_count = self.body.literals.get(&counting.count).copied().filter(|&count| count > 0);
+        if let Some(count) = known_count
+            && self.unrolled.contains(&counting.key)
+        {
+            return self.unroll(count, counting.may_leave, body);
+        }
+        let size_before = self.code_size();
+        let cost_before = self.state.lowered.cost;
+        let mut upkeep = self.begin_upkeep();
+        upkeep.roots.extend(counting.accumulator);
+        let counter = self.begin_loop(counting.count);
+        let next = self.code.label();
+        let outcome = body(self, counter.index, next);
+        self.catch(outcome)?;
+        if known_count.is_some_and(|count| self.is_worth_unrolling(count, size_before)) {
+            self.state.worth_unrolling.insert(counting.key);
+        } else {
+            self.state.rolled_loops += 1;
+        }
+        let pays_at_end = |&count: &i64| {
+            count <= MOST_ITERATIONS_ON_CREDIT
+                && !counting.may_leave
+                && self.state.batch_sites == size_before.batch_sites
+        };
+        let Some(count) = known_count.filter(pays_at_end) else {
+            self.end_iteration(next, &upkeep)?;
+            self.end_loop(&counter);
+            return Ok(());
+        };
+        self.code.push(Op::Label(next));
+        self.end_loop(&counter);
+        self.charge((self.state.lowered.cost - cost_before).max(1) * count);
+        Ok(())
+    }
+
+    fn code_size(&self) -> CodeSize {
+        CodeSize {
+            ops: self.code.ops.len() + self.state.added_by_unrolling,
+            frame_cells: self.code.frame_cells(),
+            batch_sites: self.state.batch_sites,
+            rolled_loops: self.state.rolled_loops,
+        }
+    }
+
+    /// Decides on the loop that was just lowered, and counts what unrolling it would add.
+    fn is_worth_unrolling(&mut self, count: i64, before: CodeSize) -> bool {
+        let now = self.code_size();
+        let added = (now.ops - before.ops).saturating_mul(count as usize - 1);
+        // Copies of a body that has a loop of its own save little, so they must be few and short.
+        let share = if now.rolled_loops == before.rolled_loops { 1 } else { 4 };
+        let is_small = added <= (MOST_ADDED_OPS - self.state.added_by_unrolling) / share
+            && now.frame_cells - before.frame_cells <= MAX_ITERATION_CELLS
+            && now.batch_sites == before.batch_sites;
+        let is_worth_it = is_small && !matches!(self.target, Target::Call(..));
+        self.state.added_by_unrolling += if is_worth_it { added } else { 0 };
+        is_worth_it
+    }
+
+    /// Emits one copy of the body for each iteration, and charges the same fuel as the loop would.
+    fn unroll(
+        &mut self,
+        count: i64,
+        may_leave: bool,
+        mut body: impl FnMut(&mut Self, Reg, Label) -> Flow<()>,
+    ) -> Flow<()> {
+        let cost_before = self.state.lowered.cost;
+        let mut unpaid = 0;
+        for index in 0..count {
+            self.state.lowered.cost = cost_before;
+            let next = self.code.label();
+            let literal = self.literal(Shape::Int, index).parts[0];
+            let outcome = body(self, literal, next);
+            self.catch(outcome)?;
+            self.code.push(Op::Label(next));
+            unpaid += (self.state.lowered.cost - cost_before).max(1);
+            if may_leave || index + 1 == count {
+                self.charge(std::mem::take(&mut unpaid));
+            }
+        }
+        Ok(())
+    }
+
+    /// Lowers what a `for` iterates over. The register is the step, if that is a `range(from, to, step)`.
+    fn sequence(&mut self, over: &'a Expr) -> Flow<(Value, Option<Reg>)> {
+        match &over.kind {
+            Kind::Call(name, arguments)
+                if name == "range" && arguments.len() == 3 && self.script.syntax.function(name, 3).is_none() =>
+            {
+                let ints: Vec<Reg> =
+                    self.operands(arguments)?.iter().map(|value| self.as_int(value)).collect::<Flow<_>>()?;
+                Ok((Value::new(Shape::Range, &ints[..2]), Some(ints[2])))
+            }
+            _ => {
+                let over = self.value(over)?;
+                let over = self.present(&over)?;
+                Ok((self.owned(over)?, None))
+            }
+        }
+    }
+
+    /// The number of iterations over a range, which is zero or negative if the range is empty.
+    fn count_of(&mut self, start: Reg, end: Reg, step: Option<Reg>) -> Flow<Reg> {
+        let span = self.int_arithmetic(Binary::Subtract, end, start, None);
+        let Some(step) = step else { return Ok(span) };
+        // Rhai stops early where a step would overflow.
+        for from in [start, end] {
+            let overflows = self.code.define(Type::Bool, Source::Overflows(Binary::Add, from, step));
+            self.code.push(Op::BailIf(overflows));
+        }
+        let whole = self.int_arithmetic(Binary::Divide, span, step, None);
+        let rest = self.code.binary(Binary::Remainder, span, step);
+        let signs = self.code.binary(Binary::Xor, span, step);
+        let is_exact = self.code.compare_with(Comparison::Equal, rest, 0);
+        let is_backwards = self.code.compare_with(Comparison::Less, signs, 0);
+        let has_no_extra = self.code.binary(Binary::Or, is_exact, is_backwards);
+        let rounded_up = self.code.plus(whole, 1);
+        Ok(self.code.select(has_no_extra, whole, rounded_up))
+    }
+
+    fn loop_body(&mut self, exits: Exits, body: &'a Expr) -> Flow {
+        let outer = self.frame().exits.replace(exits);
+        let outcome = self.expr(body, Want::Effect);
+        self.frame().exits = outer;
+        outcome
+    }
+
+    pub(super) fn break_loop(&mut self, value: Option<&'a Expr>) -> Flow {
+        let Some(exits) = self.frame().exits else { return unsupported("`break` here") };
+        self.jump_out(exits.on_break, value)
+    }
+
+    pub(super) fn continue_loop(&mut self) -> Flow {
+        let Some(exits) = self.frame().exits else { return unsupported("`continue` here") };
+        self.code.push(Op::Jump(exits.on_continue));
+        Err(Stop::Diverges)
+    }
+}

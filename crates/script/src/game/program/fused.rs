@@ -1,0 +1,128 @@
+//! Several of a game's functions, compiled into one for a search. That happens on first use, so that loading stays
+//! quick.
+//!
+//! If fused code bails or cannot be made, the functions are called one by one, which gives the same result or the
+//! error.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use plotwright_compiler::{ArrayCapacity, Compiled, Fusion, Returns, Shape, TURN_HEADER};
+use plotwright_core::{Actor, Result, ValueType, Weighted, stopwatch};
+
+use super::GameProgram;
+use super::functions::Rule;
+use super::routine::Routine;
+use crate::lock;
+
+/// A strategy has a sum for each set of primitives that it weighs. This many are kept for one game.
+const MOST_SUMS: usize = 256;
+
+#[derive(Default)]
+pub struct Fused {
+    step: OnceLock<Option<Compiled>>,
+    /// By the primitives that they add up.
+    sums: Mutex<HashMap<Vec<usize>, Option<Arc<Compiled>>>>,
+}
+
+/// A strategy's evaluation, if that is only a weighted sum of the game's primitives.
+#[derive(Default)]
+pub struct WeightedSum {
+    primitives: Vec<usize>,
+    weights: Vec<f64>,
+    code: Option<Arc<Compiled>>,
+}
+
+impl WeightedSum {
+    #[inline]
+    pub fn of(&self, view: &[u64], seat: usize) -> Option<f64> {
+        self.code.as_ref()?.run_sum(view, seat, &self.weights)
+    }
+}
+
+impl GameProgram {
+    /// Plays `mv`, and returns who is to move then, and the number of legal moves. Those are written to `turns`, from
+    /// `TURN_HEADER` cells after `first` on. `turns` is resized if need be.
+    #[inline]
+    pub fn step(
+        &self,
+        state: &[u64],
+        mv: i64,
+        next: &mut [u64],
+        turns: &mut Vec<i64>,
+        first: usize,
+    ) -> Result<(Actor, usize)> {
+        if let Some(Some(code)) = self.fused.step.get()
+            && let Some(turn) = turns.get_mut(first..)
+            && code.run_step(state, mv, next, turn)
+        {
+            let count = turn[1] as usize;
+            return Ok((if count == 0 { Actor::Nobody } else { self.actor_numbered(turn[0])? }, count));
+        }
+        self.step_in_parts(state, mv, next, turns, first)
+    }
+
+    #[inline(never)]
+    fn step_in_parts(
+        &self,
+        state: &[u64],
+        mv: i64,
+        next: &mut [u64],
+        turns: &mut Vec<i64>,
+        first: usize,
+    ) -> Result<(Actor, usize)> {
+        let code = self.fused.step.get_or_init(|| self.fuse_step());
+        self.play(state, mv, next)?;
+        turns.resize(first + TURN_HEADER, 0);
+        let actor = self.turn(next, turns)?;
+        let count = turns.len() - first - TURN_HEADER;
+        // Leave room for the fused code to write the next turn.
+        turns.resize(turns.len() + code.as_ref().map_or(0, |code| code.turn_cells), 0);
+        Ok((actor, count))
+    }
+
+    fn fuse_step(&self) -> Option<Compiled> {
+        let [play, moves, to_move] =
+            [Rule::Play, Rule::Moves, Rule::ToMove].map(|rule| self.rules[rule as usize].as_ref());
+        if [play, moves, to_move].into_iter().flatten().any(|routine| routine.code.is_none()) {
+            return None;
+        }
+        self.fuse(play?, Fusion::Step { moves: &moves?.name, to_move: to_move.map(|routine| &*routine.name) })
+    }
+
+    /// Makes `sum`, which must be new or have been made by this game, add up these terms.
+    pub fn prepare_sum(&self, sum: &mut WeightedSum, terms: &[Weighted], type_of: impl Fn(usize) -> ValueType) {
+        sum.weights.clear();
+        sum.weights.extend(terms.iter().map(|term| term.weight));
+        let primitives = terms.iter().map(|term| term.primitive);
+        if primitives.clone().eq(sum.primitives.iter().copied()) {
+            return;
+        }
+        sum.primitives = primitives.collect();
+        let mut sums = lock(&self.fused.sums);
+        if sums.len() == MOST_SUMS {
+            sums.clear();
+        }
+        let code = sums.entry(sum.primitives.clone()).or_insert_with(|| self.fuse_sum(&sum.primitives, type_of));
+        sum.code.clone_from(code);
+    }
+
+    fn fuse_sum(&self, primitives: &[usize], type_of: impl Fn(usize) -> ValueType) -> Option<Arc<Compiled>> {
+        let term = |&primitive: &usize| {
+            let routine = self.measures.get(primitive)?;
+            let returns = routine.returns.filter(|returns| matches!(returns, Returns::Measure | Returns::Number))?;
+            // A boolean primitive that might return something else has to be checked at each call.
+            let keeps_its_type = type_of(primitive) != ValueType::Bool || routine.code.as_ref()?.result == Shape::Bool;
+            (keeps_its_type && routine.code.is_some()).then_some((&*routine.name, returns))
+        };
+        let terms: Vec<(&str, Returns)> = primitives.iter().map(term).collect::<Option<_>>()?;
+        self.fuse(&self.measures[*primitives.first()?], Fusion::Sum(&terms)).map(Arc::new)
+    }
+
+    fn fuse(&self, first: &Routine, fusion: Fusion<'_>) -> Option<Compiled> {
+        stopwatch::uncharged(|| {
+            let lowered = first.lower_with(fusion, &self.interpreter.script, &self.layout, ArrayCapacity::Usual);
+            Compiled::new(&first.name, lowered.ok()?).ok()
+        })
+    }
+}
