@@ -1,9 +1,14 @@
 //! What a game costs as a script. Each pair is run in turns on one thread, since a machine's speed drifts.
 
 #[expect(dead_code, reason = "the other benchmarks read the rest")]
+#[path = "../common/mod.rs"]
 mod common;
+mod plain_connect4;
+mod plain_reversi;
 
+use std::hint::black_box;
 use std::process::Command;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use common::compare;
@@ -23,8 +28,17 @@ fn main() -> Result<()> {
         let name = format!("perft of {name}, compiled and interpreted");
         compare(&name, || lines_a_second(&[]), || lines_a_second(&["--interpret"]))?;
     }
+    let as_a_script = || perft(&["--rules", &example("reversi"), "--depth", "9"]);
+    let in_rust = || rate_of(|| black_box(plain_reversi::State::start()).perft(9));
+    compare("perft of reversi, as a script and in Rust", as_a_script, in_rust)?;
+    compare("nodes of connoisseur, and in Rust", nodes_of_alpha_beta, || rate_of(plain_connect4::play_a_game))?;
     let mcts = || per_move(&format!("--search method=mcts --search playouts={PLAYOUTS}"), PLAYOUTS);
     compare("playouts of connect4, and alpha-beta's nodes", mcts, nodes_of_alpha_beta)
+}
+
+fn rate_of(count: impl FnOnce() -> u64) -> Result<f64> {
+    let started = Instant::now();
+    Ok(count() as f64 / started.elapsed().as_secs_f64())
 }
 
 fn perft(options: &[&str]) -> Result<f64> {
