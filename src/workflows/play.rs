@@ -57,7 +57,6 @@ pub struct PlaySummary {
     seed: u64,
     summary: Summary,
     /// `None` unless a report is wanted.
-    #[cfg_attr(not(feature = "pages"), expect(dead_code, reason = "only the report reads it"))]
     standings: Option<Standings>,
     playbacks: Vec<Record>,
     /// The rows of the CSV file, if one is wanted. They are kept as JSON text, which takes a tenth of the memory.
