@@ -19,15 +19,12 @@ const PLAYOUTS: f64 = 10_000.0;
 
 fn main() -> Result<()> {
     let example = |name: &str| format!("{EXAMPLES}/{name}.game.rhai");
-    for (name, rules, depth) in [
-        ("connect4", "connect4".to_owned(), "7"),
-        ("noughts", example("noughts"), "7"),
-        ("reversi", example("reversi"), "5"),
-    ] {
-        let lines_a_second = |options: &[&str]| perft(&[&["--rules", &rules, "--depth", depth], options].concat());
+    for (name, rules) in [("connect4", "connect4".to_owned()), ("noughts", example("noughts"))] {
+        let lines_a_second = |options: &[&str]| perft(&[&["--rules", &rules, "--depth", "7"], options].concat());
         let name = format!("perft of {name}, compiled and interpreted");
         compare(&name, || lines_a_second(&[]), || lines_a_second(&["--interpret"]))?;
     }
+    // At any depth that the interpreter can finish, compiled Reversi takes less time to count than to compile.
     let as_a_script = || perft(&["--rules", &example("reversi"), "--depth", "9"]);
     let in_rust = || rate_of(|| black_box(plain_reversi::State::start()).perft(9));
     compare("perft of reversi, as a script and in Rust", as_a_script, in_rust)?;
