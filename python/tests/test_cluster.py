@@ -199,6 +199,25 @@ def test_a_bot_does_not_lose_for_a_file_that_the_workers_lack(desk, dask):
     assert done.stderr.count("bot fails only on a worker") == 1
 
 
+def test_a_real_forfeit_does_not_hide_a_later_one_that_is_the_workers_fault(desk, dask):
+    desk.write("book7", "")
+    desk.write(
+        "bot.py",
+        """
+        import json, sys
+
+        for message in map(json.loads, sys.stdin):
+            if message["type"] == "start":
+                seat = message["seat"]
+            elif message["type"] == "turn":
+                print(open(f"book{7}").read() + message["moves"][0] if seat == 1 else "nonsense")
+        """,
+    )
+    line = "tournament run:bot.py random_column --games 12 --seed 1 --out out"
+    expected = on_one_machine(desk, line)
+    assert outcome(desk.run(f"{line} --json --cluster {dask.address}").stdout) == expected
+
+
 def test_a_model_reaches_each_worker_once(desk, dask):
     model = (ROOT / "strategies/2048/scholar.safetensors").stat().st_size
     for run in ("tournament scholar greedy corner scholar --format swiss", "compare scholar scholar", "play scholar"):

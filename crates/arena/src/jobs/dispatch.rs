@@ -11,6 +11,8 @@ use super::{Executor, JobQueue, JobResult};
 use crate::matches::pool::{PlayedTask, TICK};
 use crate::{Lineup, PackedLineup, SeatedGame, Side, Update};
 
+/// A reason quotes the bot's output, which may differ in every game, so only this many are remembered.
+const MOST_CONFIRMED_FORFEITS: usize = 10_000;
 /// Each slot has one job in hand and one waiting, so that it never waits for the network.
 const JOBS_PER_SLOT: usize = 2;
 /// How many games each slot may run ahead of a slow one whose result is due first.
@@ -37,8 +39,8 @@ struct Dispatcher<'a, L, I> {
     unfinished_jobs: usize,
     /// The warnings that have been relayed, since every worker gives each of them.
     warnings: Vec<Error>,
-    /// The entrants that have forfeited a game on this machine too.
-    known_to_forfeit: HashSet<usize>,
+    /// Each entrant and reason of a forfeit that has also happened on this machine.
+    confirmed_forfeits: HashSet<(usize, String)>,
 }
 
 /// Does for an executor what `Pool::play` does for threads.
@@ -60,7 +62,7 @@ pub fn play<L>(
         games_in_batches: 0,
         unfinished_jobs: 0,
         warnings: Vec::new(),
-        known_to_forfeit: HashSet::new(),
+        confirmed_forfeits: HashSet::new(),
     };
     let mut had_workers = true;
     let mut last_tick = Instant::now();
@@ -128,7 +130,7 @@ impl<L, I: Iterator<Item = Task<L>>> Dispatcher<'_, L, I> {
         };
         self.batcher.note_finished(games.len(), seconds);
         for (game, sides) in batch.tasks.iter().flat_map(|(_, games)| games).zip(&mut games) {
-            events.extend(confirm_forfeits(self.lineup, game, sides, &mut self.known_to_forfeit)?);
+            events.extend(confirm_forfeits(self.lineup, game, sides, &mut self.confirmed_forfeits)?);
         }
         batch.results = Some(games);
         self.unfinished_jobs -= 1;
@@ -157,27 +159,31 @@ impl<L, I: Iterator<Item = Task<L>>> Dispatcher<'_, L, I> {
     }
 }
 
-/// A worker may lack a file or a package that a program needs, and the entrant must not lose for that. So each game
-/// that it forfeits there is played again here, until it has forfeited here too. Returns a warning for each that did
-/// not.
+/// A worker may lack a file or a package that a program needs, and the entrant must not lose for that. So a game that
+/// it forfeits there is played again here, unless it has already forfeited here for the same reason. Returns a warning
+/// for each entrant that forfeited this game only on the worker.
 fn confirm_forfeits(
     lineup: &Lineup,
     game: &SeatedGame,
     sides: &mut Vec<Side>,
-    known_to_forfeit: &mut HashSet<usize>,
+    confirmed: &mut HashSet<(usize, String)>,
 ) -> Result<Vec<(usize, Event)>> {
     let faults = |sides: &[Side]| {
         let seated = game.entrants.iter().zip(sides);
         Vec::from_iter(seated.filter_map(|(&entrant, side)| Some((entrant, side.fault.clone()?))))
     };
     let mut doubted = faults(sides);
-    doubted.retain(|(entrant, _)| !known_to_forfeit.contains(entrant));
+    doubted.retain(|forfeit| !confirmed.contains(forfeit));
     if doubted.is_empty() {
         return Ok(Vec::new());
     }
     *sides = lineup.play(game)?;
-    known_to_forfeit.extend(faults(sides).into_iter().map(|(entrant, _)| entrant));
-    doubted.retain(|(entrant, _)| !known_to_forfeit.contains(entrant));
+    let here = faults(sides);
+    doubted.retain(|(entrant, _)| here.iter().all(|(other, _)| other != entrant));
+    if confirmed.len() >= MOST_CONFIRMED_FORFEITS {
+        confirmed.clear();
+    }
+    confirmed.extend(here);
     let warn = |(entrant, fault): (usize, String)| {
         let name = lineup.contestants[entrant].name();
         let warning = Error::input(format!("{name} fails only on a worker, so such games are played here instead"));
