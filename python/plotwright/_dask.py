@@ -220,7 +220,7 @@ def _ctrl_c_blocked() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    # When this starts by itself, it lifts the block.
+    # Starting the resource tracker unblocks SIGINT, so it must start before the signal is blocked.
     multiprocessing.resource_tracker.ensure_running()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:

@@ -73,7 +73,7 @@ impl Compiled {
         if !fits || state.len() != self.columns || out.len() < self.result_cells {
             return false;
         }
-        // It has no explorer, and so nothing to free.
+        // This context owns no memory, so the time that dropping it would take is saved.
         let mut context = ManuallyDrop::new(self.context(&[], None));
         context.input = state.as_ptr();
         context.argument = argument;

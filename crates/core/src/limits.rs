@@ -98,10 +98,10 @@ pub const TUNING_GAMES: u64 = 100_000;
 pub const GAMES: u64 = 1_000_000_000;
 pub const THREADS: usize = 1_024;
 pub const THINK_MILLISECONDS: u64 = 60_000;
-/// How long an outside bot may be silent, beyond its time to think.
 /// The size of a submitted bot's folder, which is copied for each of its processes.
 pub const SUBMISSION_BYTES: u64 = 1 << 30;
 pub const SUBMISSION_FILES: usize = 20_000;
+/// How long an outside bot may be silent, beyond its time to think.
 pub const BOT_PATIENCE_SECONDS: u64 = 5;
 pub const BOT_MESSAGE_BYTES: usize = 1 << 20;
 

@@ -159,7 +159,7 @@ impl Contents {
             match entry {
                 Err(error) => contents.scripts.push(Examined::failed(home, error)),
                 Ok(entry) if !options.allow_programs && !has_extension(entry.path(), "rhai") => {
-                    console::note(python::not_allowed(&ScriptSource::File(entry.path().into())).message());
+                    note_not_allowed(entry.path().into());
                 }
                 Ok(Found::Script(path)) => contents.scripts.push(examine(path, options)),
                 Ok(Found::Bot(path)) => {
@@ -181,8 +181,12 @@ fn bots_named(named: &Path, options: &RosterOptions) -> Result<Vec<(EntrantSpec,
     if options.allow_programs {
         return Ok(files.into_iter().map(|file| (EntrantSpec::of_bot(&file), file)).collect());
     }
-    files.into_iter().for_each(|file| console::note(python::not_allowed(&ScriptSource::File(file)).message()));
+    files.into_iter().for_each(note_not_allowed);
     Ok(Vec::new())
+}
+
+fn note_not_allowed(program: PathBuf) {
+    console::note(python::not_allowed(&ScriptSource::File(program)).message());
 }
 
 /// Analyses one script, or all those in a folder. A file that is only a module for another script to import is left
@@ -190,9 +194,7 @@ fn bots_named(named: &Path, options: &RosterOptions) -> Result<Vec<(EntrantSpec,
 fn examine_all(named: &Path, is_folder: bool, options: &RosterOptions) -> Result<Vec<Examined>> {
     let mut paths = if is_folder { strategies_in(named)? } else { vec![named.to_owned()] };
     if is_folder && !options.allow_programs {
-        for program in paths.extract_if(.., |path| has_extension(path, "py")) {
-            console::note(python::not_allowed(&ScriptSource::File(program)).message());
-        }
+        paths.extract_if(.., |path| has_extension(path, "py")).for_each(note_not_allowed);
     }
     let mut all: Vec<Examined> = paths.into_iter().map(|path| examine(path, options)).collect();
     let loaded: Vec<Strategy> = all.iter().filter_map(|examined| examined.strategy.clone().ok()).collect();

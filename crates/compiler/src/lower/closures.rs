@@ -111,7 +111,7 @@ impl<'a> Lowerer<'a, '_> {
         }
         let list = self.operand(receiver)?;
         let mut list = self.present(&list)?;
-        // A helper's result, for one, may lie within a variable that the closure changes.
+        // A list that a helper returned may share memory with a variable that the closure changes, so it is copied.
         let changes_a_variable = arguments[1].any(&mut |part| changed_variable(part, &self.script.syntax).is_some());
         if changes_a_variable && !matches!(receiver.kind, Kind::Variable(_)) {
             list = self.owned(list)?;

@@ -21,7 +21,7 @@ pub struct Counting {
     pub count: Reg,
     /// Whether the body may jump out of the loop.
     pub may_leave: bool,
-    /// A slot that is no variable, but may hold boards from one iteration to the next.
+    /// The running result of a method such as `map` or `reduce`. Boards in it must be kept between iterations.
     pub accumulator: Option<SlotKey>,
 }
 

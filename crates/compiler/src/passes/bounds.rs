@@ -1,6 +1,6 @@
 //! Interval arithmetic: the range of an operation's result, from the ranges of its operands.
 
-use crate::ir::{Binary, Comparison, Unary};
+use crate::ir::{Binary, Comparison, Type, Unary};
 
 /// The ends to which a range that keeps growing is widened. More of them would be more exact, but slower to reach.
 const WIDER_ENDS: [i128; 3] = [0, 1 << 8, 1 << 31];
@@ -14,10 +14,13 @@ pub struct Bounds {
 
 impl Bounds {
     pub const ANY: Self = Self::new(i64::MIN as i128, i64::MAX as i128);
-    pub const BOOLEAN: Self = Self::new(0, 1);
 
     pub const fn new(low: i128, high: i128) -> Self {
         Self { low, high }
+    }
+
+    pub fn of_type(ty: Type) -> Self {
+        if ty == Type::Bool { Self::new(0, 1) } else { Self::ANY }
     }
 
     pub fn exactly(value: impl Into<i128>) -> Self {

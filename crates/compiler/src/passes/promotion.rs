@@ -54,7 +54,7 @@ fn extend(range: &mut Range<usize>, other: &Range<usize>) {
     }
 }
 
-/// Afterwards the graph has variables.
+/// This adds mutable variables, so `ssa::remove_variables` must run before the other passes.
 pub fn keep_cells_in_registers(graph: &mut Graph, facts: &Facts) {
     let mut blocks = std::mem::take(&mut graph.blocks);
     let mut promoter = Promoter { usages: vec![Usage::default(); graph.slots.len() + 1], graph, facts };
@@ -71,7 +71,7 @@ pub fn keep_cells_in_registers(graph: &mut Graph, facts: &Facts) {
 }
 
 impl Promoter<'_> {
-    /// `count` is the number of cells, if that is not one.
+    /// `count` is the number of cells of a copy or a fill, and `None` for a load or a store.
     fn access(&self, address: Reg, cell: usize, count: Option<Reg>) -> Access {
         let Fact { base, bounds } = self.facts.of(self.graph, address);
         let cell_at = |bytes: i128| (bytes / i128::from(CELL_BYTES) + cell as i128).clamp(0, u32::MAX.into()) as usize;

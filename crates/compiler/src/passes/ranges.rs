@@ -223,7 +223,7 @@ impl Analysis<'_> {
             if needed == assumed {
                 continue;
             }
-            let widest = if self.graph.regs[parameter.0] == Type::Bool { Bounds::BOOLEAN } else { Bounds::ANY };
+            let widest = Bounds::of_type(self.graph.regs[parameter.0]);
             let wider = assumed.bounds.widened_for(needed.bounds).within(widest);
             let wider = Fact { bounds: wider.filter(|_| self.walks < PATIENT_WALKS).unwrap_or(widest), ..needed };
             let earlier = self.carried.get(&parameter).copied().unwrap_or(wider);
@@ -248,7 +248,7 @@ impl Analysis<'_> {
     }
 
     fn of_source(&mut self, ty: Type, source: &Source) -> Fact {
-        let widest = if ty == Type::Bool { Bounds::BOOLEAN } else { Bounds::ANY };
+        let widest = Bounds::of_type(ty);
         let bounds = match *source {
             _ if ty == Type::Float => Bounds::ANY,
             Source::Frame(slot) => return Fact { base: Base::Slot(slot), bounds: Bounds::exactly(0) },

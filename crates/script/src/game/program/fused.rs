@@ -21,7 +21,7 @@ const MOST_SUMS: usize = 256;
 #[derive(Default)]
 pub struct Fused {
     step: OnceLock<Option<Compiled>>,
-    /// By the primitives that they add up.
+    /// The code of each weighted sum, keyed by the primitives that it adds up.
     sums: Mutex<HashMap<Vec<usize>, Option<Arc<Compiled>>>>,
 }
 
