@@ -1,6 +1,7 @@
 //! Plays one entrant's games alone, and sums them up.
 
 use std::fmt;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -8,11 +9,11 @@ use std::time::Instant;
 
 use plotwright_arena::controller::{MatchEvent, ReloadLineup, RulesReloader};
 use plotwright_arena::{
-    EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, SeatedGame, Side,
-    Standings, Update, game_seed, smoke_test,
+    EntrantSpec, Games, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, SeatedGame,
+    Side, Standings, Update, game_seed, smoke_test,
 };
 use plotwright_core::text::{grouped, printable};
-use plotwright_core::{CancelToken, End, Error, Grid, Ranking, Result, cancel, limits};
+use plotwright_core::{End, Error, Grid, Ranking, Result, cancel, limits};
 use plotwright_files::protect_input;
 use plotwright_script::Log;
 use plotwright_ui::format::hooks_json;
@@ -24,8 +25,6 @@ use super::options::{Callback, Options, check_range};
 use super::progress::Stage;
 use crate::{Entrant, Replay};
 
-/// How many moves a game plays between reports of its progress.
-const MOVES_PER_REPORT: u64 = 64;
 /// How many games a report can play back.
 const PLAYBACKS: u64 = 8;
 
@@ -75,6 +74,12 @@ struct SoloRun<'a> {
     /// The moves made in all games so far, for reports of progress.
     moves: AtomicU64,
     trace: Option<TraceFile>,
+}
+
+/// The games of a run that are played in this process. A job is a game's number.
+struct SoloGames<'a> {
+    play: &'a Play,
+    run: &'a SoloRun<'a>,
 }
 
 struct PlayedGame<'a> {
@@ -221,14 +226,14 @@ impl Play {
 
     /// Plays the games with these numbers, and passes them to `consume` in order.
     fn play_each<'a>(
-        &self,
+        &'a self,
         run: &'a SoloRun<'_>,
         numbers: impl Iterator<Item = u64> + Send,
         mut consume: impl FnMut(Update<PlayedGame<'a>>) -> Result<bool>,
     ) -> Result<()> {
         let pool = self.options.pool();
         if pool.executor.is_none() {
-            let outcome = pool.run(Order::Given, numbers, |number, halt| self.play_one(run, number, halt), consume);
+            let outcome = pool.play_games(&SoloGames { play: self, run }, Order::Given, numbers, consume);
             run.lineup.stop_idle_processes();
             return outcome;
         }
@@ -259,34 +264,6 @@ impl Play {
         Ok(PlayedGame { record: Record::new(number + 1, number, seed, sides), verdict, trace: None, last_board })
     }
 
-    fn play_one<'a>(&self, run: &'a SoloRun<'_>, number: u64, halt: &CancelToken) -> Result<PlayedGame<'a>> {
-        // A game's recorded moves take memory, so a report records only the games that it shows.
-        let record = self.records_all || (self.keeps_playbacks && number - run.first_game < PLAYBACKS);
-        let config = MatchConfig { record, ..run.lineup.config.clone() };
-        let seed = game_seed(run.seed, number);
-        let mut runner = MatchRunner::new(&config, seed, &[&*run.lineup.contestants[0]])?;
-        let mut trace = run.trace.as_ref().map(|file| file.game(number + 1));
-        runner.seats_mut()[0].traced = trace.is_some().then(Vec::new);
-        loop {
-            let mut made = 0;
-            cancel::unless_cancelled(runner.finish(|more| {
-                made += more;
-                made < MOVES_PER_REPORT && !halt.is_cancelled()
-            }))?;
-            run.moves.fetch_add(made, Ordering::Relaxed);
-            if let (Some(trace), Some(decisions)) = (&mut trace, &mut runner.seats_mut()[0].traced) {
-                decisions.drain(..).try_for_each(|decision| trace.add(decision))?;
-            }
-            if runner.is_over() || halt.is_cancelled() {
-                break;
-            }
-        }
-        let record = Record::new(number + 1, number, seed, runner.sides());
-        let verdict = smoke_test::check_no_fault(&runner, run.seed, number);
-        let last_panels = (self.games == 1).then(|| cancel::regardless(|| runner.panels())).transpose()?;
-        Ok(PlayedGame { record, verdict, trace, last_board: last_panels.map(|mut panels| panels.remove(0).grid) })
-    }
-
     fn count(&self, game: PlayedGame<'_>, played: &mut PlaySummary) -> Result<()> {
         let side = &game.record.sides[0];
         if let Some(trace) = game.trace {
@@ -314,6 +291,36 @@ impl Play {
             }
         }
         lineup
+    }
+}
+
+impl<'a> Games for SoloGames<'a> {
+    type Job = u64;
+    type Notes = (u64, Option<GameTrace<'a>>);
+    type Output = PlayedGame<'a>;
+
+    fn start(&self, number: u64) -> Result<ControlFlow<Self::Output, (MatchRunner, Self::Notes)>> {
+        let Self { play, run } = *self;
+        // A game's recorded moves take memory, so a report records only the games that it shows.
+        let record = play.records_all || (play.keeps_playbacks && number - run.first_game < PLAYBACKS);
+        let config = MatchConfig { record, ..run.lineup.config.clone() };
+        let mut runner = MatchRunner::new(&config, game_seed(run.seed, number), &[&*run.lineup.contestants[0]])?;
+        let trace = run.trace.as_ref().map(|file| file.game(number + 1));
+        runner.seats_mut()[0].traced = trace.is_some().then(Vec::new);
+        Ok(ControlFlow::Continue((runner, (number, trace))))
+    }
+
+    fn note_progress(&self, runner: &mut MatchRunner, (_, trace): &mut Self::Notes, decisions: u64) -> Result<()> {
+        self.run.moves.fetch_add(decisions, Ordering::Relaxed);
+        let (Some(trace), Some(traced)) = (trace, &mut runner.seats_mut()[0].traced) else { return Ok(()) };
+        traced.drain(..).try_for_each(|decision| trace.add(decision))
+    }
+
+    fn end(&self, runner: MatchRunner, (number, trace): Self::Notes) -> Result<Self::Output> {
+        let record = Record::new(number + 1, number, game_seed(self.run.seed, number), runner.sides());
+        let verdict = smoke_test::check_no_fault(&runner, self.run.seed, number);
+        let last_panels = (self.play.games == 1).then(|| cancel::regardless(|| runner.panels())).transpose()?;
+        Ok(PlayedGame { record, verdict, trace, last_board: last_panels.map(|mut panels| panels.remove(0).grid) })
     }
 }
 

@@ -33,6 +33,8 @@ pub use entrants::submission::Found;
 pub use jobs::packed::PackedLineup;
 pub use jobs::worker::Worker;
 pub use jobs::{Executor, Job, JobQueue, JobResult};
+pub use matches::choosers::{Choosers, Waiting};
+pub use matches::hall::Games;
 pub use matches::lineup::{Lineup, SeatedGame};
 pub use matches::played_moves::PlayedMove;
 pub use matches::pool::{Order, Pool, Update};

@@ -8,7 +8,7 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use crate::context::field;
 use crate::graph::{Edge, Exit, Graph};
 use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
-use crate::{boolean_cell, maths_cache, natives};
+use crate::{boolean_cell, maths_cache, natives, vectors};
 
 fn machine_type(ty: Type) -> clif::Type {
     match ty {
@@ -18,7 +18,17 @@ fn machine_type(ty: Type) -> clif::Type {
     }
 }
 
-fn bytes(cells: usize) -> i32 {
+pub fn condition_codes(op: Comparison) -> (FloatCC, IntCC) {
+    match op {
+        Comparison::Equal => (FloatCC::Equal, IntCC::Equal),
+        Comparison::NotEqual => (FloatCC::NotEqual, IntCC::NotEqual),
+        Comparison::Less => (FloatCC::LessThan, IntCC::SignedLessThan),
+        Comparison::AtMost => (FloatCC::LessThanOrEqual, IntCC::SignedLessThanOrEqual),
+        Comparison::Outside => (FloatCC::Unordered, IntCC::UnsignedGreaterThanOrEqual),
+    }
+}
+
+pub fn bytes(cells: usize) -> i32 {
     cells as i32 * CELL_BYTES as i32
 }
 
@@ -54,6 +64,19 @@ impl<'a> Emitter<'a> {
         builder.switch_to_block(entry);
         builder.ins().jump(head, &[first.into()]);
         builder.switch_to_block(head);
+        if is_hook && let Some(plan) = vectors::Plan::of(graph) {
+            let [vector, scored, scalar] = [(); 3].map(|()| builder.create_block());
+            let width = builder.ins().iconst(types::I64, vectors::LANES);
+            let next = builder.ins().iadd(lane, width);
+            let is_full = builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, last);
+            builder.ins().brif(is_full, vector, &[], scalar, &[]);
+            builder.switch_to_block(vector);
+            let needs_scalar_code = vectors::emit(&mut builder, graph, &plan, context, lane);
+            builder.ins().brif(needs_scalar_code, scalar, &[], scored, &[]);
+            builder.switch_to_block(scored);
+            builder.ins().jump(head, &[next.into()]);
+            builder.switch_to_block(scalar);
+        }
         let should_continue = if is_hook {
             builder.ins().icmp(IntCC::UnsignedLessThan, lane, last)
         } else {
@@ -251,13 +274,7 @@ impl<'a> Emitter<'a> {
             Source::Overflows(Binary::Subtract, a, b) => builder.ins().ssub_overflow(value(a), value(b)).1,
             Source::Overflows(_, a, b) => builder.ins().smul_overflow(value(a), value(b)).1,
             Source::Compare(op, a, b) => {
-                let (for_floats, for_integers) = match op {
-                    Comparison::Equal => (FloatCC::Equal, IntCC::Equal),
-                    Comparison::NotEqual => (FloatCC::NotEqual, IntCC::NotEqual),
-                    Comparison::Less => (FloatCC::LessThan, IntCC::SignedLessThan),
-                    Comparison::AtMost => (FloatCC::LessThanOrEqual, IntCC::SignedLessThanOrEqual),
-                    Comparison::Outside => (FloatCC::Unordered, IntCC::UnsignedGreaterThanOrEqual),
-                };
+                let (for_floats, for_integers) = condition_codes(*op);
                 if is_float(a) {
                     builder.ins().fcmp(for_floats, value(a), value(b))
                 } else {

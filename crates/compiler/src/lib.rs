@@ -20,6 +20,7 @@ mod natives;
 mod passes;
 mod rule_signature;
 mod shape;
+mod vectors;
 mod words;
 
 pub use compiled::{Compiled, interpreted};

@@ -20,6 +20,7 @@ pub use agent::decision::{
     Candidate, Cost, Decision, Explanation, Factors, PrimitiveValue, Share, Stats, Trace, Wanted,
 };
 pub use agent::player::{Agent, AgentPlayer, Memory, Player, PonderListener, PonderUpdate};
+pub use agent::policy::{Chooser, Pick, Policy};
 pub use agent::state::{Observation, ObservationPart, State};
 pub use cancel::CancelToken;
 pub use error::{Error, ErrorKind, Result};
@@ -35,8 +36,9 @@ pub use game::rule_set::{Exporter, GameScript, Notation, RuleSet, Variant};
 pub use game::state_layout::{ScriptState, StateField, StateLayout};
 pub use game::written_view::{Viewer, WrittenView};
 pub use lookahead::batch::{
-    INEXACT_FROM, LANE_BLOCK, Moment, MoveBatch, PictureBoards, ROW_TABLE_LEN, RowScoreTable, RowScores, ScriptBoards,
-    SpareBatch, SquareBoards, Successor, Weighted, chance_is_due, no_moves_of, reuse_batch,
+    INEXACT_FROM, JointMoves, LANE_BLOCK, MOST_POSITIONS_IN_A_BATCH, Moment, MoveBatch, PictureBoards, ROW_TABLE_LEN,
+    RowScoreTable, RowScores, ScriptBoards, SpareBatch, SquareBoards, Successor, Weighted, chance_is_due, no_moves_of,
+    reuse_batch,
 };
 pub use lookahead::forked_line::with_line;
 pub use lookahead::line::Line;

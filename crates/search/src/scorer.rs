@@ -19,6 +19,11 @@ pub trait Scorer: Send {
         None
     }
 
+    /// True if scoring has no side effects and makes no moves of its own, so that batches may be joined freely.
+    fn is_pure(&self) -> bool {
+        false
+    }
+
     /// False if every reward is 0.
     fn has_rewards(&self) -> bool {
         true

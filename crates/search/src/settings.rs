@@ -200,6 +200,11 @@ impl Settings {
         self.nodes.is_some() || self.time.is_some()
     }
 
+    /// Whether the search only scores the legal moves, in any position, so that `Greedy` can stand in for it.
+    pub fn is_greedy(&self) -> bool {
+        !self.walks_line() && !self.has_budget() && self.depth() == 1 && self.unknown == 0
+    }
+
     #[inline]
     pub fn depth(&self) -> u32 {
         self.depth.unwrap_or(if self.has_budget() { self.deepest() } else { 1 })

@@ -97,7 +97,7 @@ impl Worker {
         threads::with_large_stack(|| {
             let loaded = self.lineup(job.files.first().map_or("", String::as_str))?;
             let started = Instant::now();
-            let games = job.games.iter().map(|game| loaded.lineup.play(game)).collect::<Result<_>>()?;
+            let games = loaded.lineup.play_all(&job.games)?;
             let events = std::mem::take(&mut *locked(&loaded.events));
             Ok(JobResult { games, seconds: started.elapsed().as_secs_f64(), events })
         })

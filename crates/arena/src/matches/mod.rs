@@ -1,5 +1,7 @@
 //! Plays or replays one game, and runs many games in parallel.
 
+pub mod choosers;
+pub mod hall;
 pub mod lineup;
 pub mod played_moves;
 pub mod pool;
@@ -10,3 +12,5 @@ pub mod seat;
 mod seating;
 pub mod seeds;
 pub mod smoke_test;
+mod stepping;
+mod work_sharing;

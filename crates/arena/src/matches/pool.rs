@@ -1,8 +1,8 @@
 //! A thread pool that streams results to the calling thread, and buffers only a bounded number of them.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -11,13 +11,21 @@ use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Result, cancel, threads};
 use plotwright_script::Log;
 
+use super::hall::{Games, Hall};
+use super::lineup::LabelledGames;
 use super::record::Side;
+use super::work_sharing::{Found, WorkSharing};
 use crate::jobs::dispatch;
 use crate::{Executor, Lineup, SeatedGame};
 
 pub const TICK: Duration = Duration::from_millis(50);
 /// How many jobs each thread may run ahead of a slow one whose result is due first.
-const MAX_JOBS_AHEAD: u64 = 1024;
+const MAX_JOBS_AHEAD: u64 = 2048;
+/// How long a thread that is that far ahead waits, before it looks again.
+const SHORT_WAIT: Duration = Duration::from_millis(1);
+
+/// Takes results, each with the number of its job.
+type ResultSender<R> = SyncSender<Vec<(u64, Result<R>)>>;
 
 #[derive(Clone)]
 pub struct Pool {
@@ -72,17 +80,65 @@ impl Pool {
         &self,
         lineup: &Lineup,
         tasks: impl Iterator<Item = (L, Vec<SeatedGame>)> + Send,
-        consume: impl FnMut(Update<PlayedTask<L>>) -> Result<bool>,
+        mut consume: impl FnMut(Update<PlayedTask<L>>) -> Result<bool>,
     ) -> Result<()> {
         if let Some(executor) = &self.executor {
             return dispatch::play(&**executor, &self.log, lineup, tasks, consume);
         }
-        let work = |(label, games): (L, Vec<SeatedGame>), _: &CancelToken| {
-            Ok((label, games.iter().map(|game| lineup.play(game)).collect::<Result<_>>()?))
-        };
-        let outcome = self.run(Order::Given, tasks, work, consume);
+        // Each game is a job of its own, and a last job without a game carries the task's label.
+        let jobs = tasks.flat_map(|(label, games)| {
+            let label = Some((label, games.len()));
+            games.into_iter().map(|game| (None, Some(game))).chain([(label, None)])
+        });
+        let mut played = Vec::new();
+        let outcome = self.play_games(&LabelledGames::of(lineup), Order::Given, jobs, |update| match update {
+            Update::Done((Some((label, games)), _)) => match std::mem::take(&mut played) {
+                played if played.len() == games => consume(Update::Done((label, played))),
+                // A game that was cancelled has no result, so neither has its task.
+                _ => Ok(true),
+            },
+            Update::Done((None, sides)) => {
+                played.extend(sides);
+                Ok(true)
+            }
+            Update::Tick => consume(Update::Tick),
+        });
         lineup.stop_idle_processes();
         outcome
+    }
+
+    /// Like `run`, for jobs that are games, of which each thread may have several in flight.
+    pub fn play_games<G: Games>(
+        &self,
+        games: &G,
+        order: Order,
+        jobs: impl Iterator<Item = G::Job> + Send,
+        consume: impl FnMut(Update<G::Output>) -> Result<bool>,
+    ) -> Result<()> {
+        let jobs = Jobs::new(jobs, self.threads);
+        let sharing = WorkSharing::new(jobs.threads);
+        let work = |results: &ResultSender<G::Output>| {
+            let mut hall = Hall::new(games);
+            loop {
+                hall.fill(|| jobs.try_next());
+                hall.play_spell();
+                sharing.offer(|| Some(hall.split_off()).filter(|games| !games.is_empty()));
+                if !hall.results.is_empty() {
+                    if results.send(std::mem::take(&mut hall.results)).is_err() {
+                        return;
+                    }
+                } else if hall.is_empty() {
+                    let is_leaving = jobs.has_ended();
+                    let is_cancelled = jobs.token.is_cancelled();
+                    match sharing.wait(if is_leaving && !is_cancelled { TICK } else { SHORT_WAIT }, is_leaving) {
+                        Found::Work(games) => hall.adopt(games),
+                        Found::Nothing if !is_cancelled => {}
+                        Found::Nothing | Found::AllIdle => return,
+                    }
+                }
+            }
+        };
+        jobs.run(order, work, consume)
     }
 
     /// Runs `work` on each job in parallel, and passes the results to `consume` on this thread. It stops when the jobs
@@ -94,43 +150,89 @@ impl Pool {
         work: impl Fn(J, &CancelToken) -> Result<R> + Sync,
         consume: impl FnMut(Update<R>) -> Result<bool>,
     ) -> Result<()> {
-        let threads = self.threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
-        let token = cancel::current().child();
-        let consumed = AtomicU64::new(0);
-        let jobs = Mutex::new((0..).zip(jobs.fuse()));
-        let next_job = || {
-            let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
-            if token.is_cancelled() {
-                return None;
+        let jobs = Jobs::new(jobs, self.threads);
+        let work = |results: &ResultSender<R>| {
+            while !jobs.has_ended() {
+                if let Some((index, job)) = jobs.try_next() {
+                    if results.send(vec![(index, work(job, &jobs.token))]).is_err() {
+                        return;
+                    }
+                } else if !jobs.has_ended() {
+                    thread::sleep(SHORT_WAIT);
+                }
             }
-            let (index, job) = jobs.next()?;
-            while index >= consumed.load(Ordering::Relaxed) + MAX_JOBS_AHEAD * threads as u64 && !token.is_cancelled() {
-                thread::sleep(Duration::from_millis(1));
-            }
-            Some((index, job))
         };
+        jobs.run(order, work, consume)
+    }
+}
+
+/// The jobs of one run, which the threads take in turn.
+struct Jobs<I> {
+    /// The jobs that are left, and the number of the next.
+    left: Mutex<(I, u64)>,
+    has_run_out: AtomicBool,
+    /// How many results have been passed on.
+    consumed: AtomicU64,
+    threads: usize,
+    token: CancelToken,
+}
+
+impl<I: Iterator + Send> Jobs<I> {
+    fn new(jobs: I, threads: usize) -> Self {
+        Self {
+            threads: threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1),
+            left: Mutex::new((jobs, 0)),
+            has_run_out: AtomicBool::new(false),
+            consumed: AtomicU64::new(0),
+            token: cancel::current().child(),
+        }
+    }
+
+    fn has_ended(&self) -> bool {
+        self.has_run_out.load(Ordering::Relaxed) || self.token.is_cancelled()
+    }
+
+    /// The next job and its number, unless the jobs have ended or too many results wait for an earlier one.
+    fn try_next(&self) -> Option<(u64, I::Item)> {
+        if self.has_ended() {
+            return None;
+        }
+        let (jobs, number) = &mut *self.left.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.has_ended() || *number >= self.consumed.load(Ordering::Relaxed) + MAX_JOBS_AHEAD * self.threads as u64 {
+            return None;
+        }
+        let job = jobs.next();
+        self.has_run_out.store(job.is_none(), Ordering::Relaxed);
+        *number += 1;
+        job.map(|job| (*number - 1, job))
+    }
+
+    /// Runs `work` on each thread, and passes the results that they send to `consume`.
+    fn run<R: Send>(
+        &self,
+        order: Order,
+        work: impl Fn(&ResultSender<R>) + Sync,
+        consume: impl FnMut(Update<R>) -> Result<bool>,
+    ) -> Result<()> {
+        let (token, work) = (&self.token, &work);
         thread::scope(|scope| {
-            let _guard = CancelOnDrop { token: &token, only_on_panic: false };
-            let (sender, results) = mpsc::sync_channel(64 * threads);
-            for _ in 0..threads {
+            let _guard = CancelOnDrop { token, only_on_panic: false };
+            let (sender, results) = mpsc::sync_channel(64 * self.threads);
+            for _ in 0..self.threads {
                 let sender = sender.clone();
-                let (next_job, work, token) = (&next_job, &work, &token);
-                let worker = move || {
+                threads::spawn_scoped(scope, move || {
                     let _guard = CancelOnDrop { token, only_on_panic: true };
-                    while let Some((index, job)) = next_job()
-                        && sender.send((index, cancel::under(token, || work(job, token)))).is_ok()
-                    {}
-                };
-                threads::spawn_scoped(scope, worker)?;
+                    cancel::under(token, || work(&sender));
+                })?;
             }
             drop(sender);
-            deliver(results, order, &consumed, consume)
+            deliver(results, order, &self.consumed, consume)
         })
     }
 }
 
 fn deliver<R>(
-    results: Receiver<(u64, Result<R>)>,
+    results: Receiver<Vec<(u64, Result<R>)>>,
     order: Order,
     consumed: &AtomicU64,
     mut consume: impl FnMut(Update<R>) -> Result<bool>,
@@ -140,9 +242,10 @@ fn deliver<R>(
     loop {
         let due = || consumed.load(Ordering::Relaxed);
         match results.recv_timeout(TICK) {
-            Ok((index, result)) => {
-                let place = if order == Order::Given { index } else { due() };
-                early.insert(place, result);
+            Ok(sent) => {
+                for (next, (index, result)) in (due()..).zip(sent) {
+                    early.insert(if order == Order::Given { index } else { next }, result);
+                }
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(()),

@@ -42,10 +42,10 @@ pub struct MatchConfig {
 
 pub struct MatchRunner {
     /// A race has one match for each side, normally all on the same seed. Any other contest has a single match.
-    matches: Vec<Box<dyn Match>>,
+    pub(super) matches: Vec<Box<dyn Match>>,
     /// The state of each seat, in the order of `seating.assignments`.
-    seats: Vec<Seat>,
-    seating: Seating,
+    pub(super) seats: Vec<Seat>,
+    pub(super) seating: Seating,
     teams: Teams,
     contest: Contest,
     is_concluded: bool,
@@ -121,16 +121,24 @@ impl MatchConfig {
 pub fn play_game(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Result<Vec<Side>> {
     let token = cancel::current();
     let mut runner = MatchRunner::new(config, seed, contestants)?;
-    if !runner.finish(|_| !token.is_cancelled())? {
-        return Err(cancel::error());
-    }
-    for (seat, assigned) in runner.seats.iter().zip(&runner.seating.assignments) {
-        seat.fault.iter().for_each(|fault| contestants[assigned.side].note_forfeit(fault));
-    }
-    Ok(runner.sides())
+    runner.finish(|_| !token.is_cancelled())?;
+    runner.final_sides(contestants)
 }
 
 impl MatchRunner {
+    /// Each side's result, once the contestants have been told of their forfeits. Fails if the game was cut short.
+    pub(super) fn final_sides(&self, contestants: &[&dyn Contestant]) -> Result<Vec<Side>> {
+        if !self.is_over() {
+            return Err(cancel::error());
+        }
+        // A cancellation may have interrupted a `finish` hook, whose statistics would then be missing.
+        cancel::check()?;
+        for (seat, assigned) in self.seats.iter().zip(&self.seating.assignments) {
+            seat.fault.iter().for_each(|fault| contestants[assigned.side].note_forfeit(fault));
+        }
+        Ok(self.sides())
+    }
+
     /// The caller has checked that the game has room for this many sides.
     pub fn new(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Result<Self> {
         let seating = config.seating(contestants.len());
@@ -139,8 +147,7 @@ impl MatchRunner {
             let contestant = contestants[assigned.side];
             let player = contestant.player(seed, assigned.seat);
             let control = if player.is_some() { SeatControl::of_agent(player.as_deref()) } else { SeatControl::Keys };
-            let plot_changes = config.record.then(Vec::new);
-            let seat = Seat { name: contestant.name().to_owned(), player, plot_changes, ..Seat::default() };
+            let seat = Seat { plot_changes: config.record.then(Vec::new), ..Seat::new(contestant.name(), player) };
             plans.push(SeatPlan { seat, control });
         }
         Self::start(config, |_| seed, plans, seating)
@@ -301,6 +308,7 @@ impl MatchRunner {
         self.seats.iter().find_map(|seat| seat.fault.clone()).map_or(Ok(()), Err)
     }
 
+    #[inline]
     pub fn seats(&self) -> &[Seat] {
         &self.seats
     }

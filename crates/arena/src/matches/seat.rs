@@ -1,11 +1,11 @@
 //! The state of each seat, and the loop that asks the seats' players for their moves.
 
-use plotwright_core::Choice;
-use plotwright_core::Question;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use plotwright_core::{
-    Error, Explanation, Match, Move, Player, Reply, Result, Stats, Status, Trace, Turn, Wanted, cancel,
+    Choice, Error, Explanation, Match, Move, Player, Policy, Question, Reply, Result, Stats, Status, Trace, Turn,
+    Wanted, cancel,
 };
 
 use super::record::PlotChange;
@@ -15,6 +15,10 @@ pub struct Seat {
     pub name: String,
     /// The program that plays this seat, or `None` for a human or a replayed tape.
     pub player: Option<Box<dyn Player>>,
+    /// The policy that the player follows, if it has one.
+    pub(super) policy: Option<Arc<dyn Policy>>,
+    /// Whether that policy plays by a named plot.
+    pub(super) has_fixed_plot: bool,
     /// The error that made the player forfeit.
     pub fault: Option<Error>,
     /// Set only while a front end is watching the game.
@@ -56,7 +60,20 @@ pub struct TracedDecision {
     pub trace: Trace,
 }
 
+/// Where `play_to_pause` has stopped.
+pub enum Pause {
+    /// The match waits for the move of the seat with this index.
+    Decision(usize),
+    StepEnded,
+}
+
 impl Seat {
+    pub(super) fn new(name: &str, player: Option<Box<dyn Player>>) -> Self {
+        let policy = player.as_ref().and_then(|player| player.policy());
+        let has_fixed_plot = policy.is_some() && player.as_ref().is_some_and(|player| !player.plot().is_empty());
+        Self { name: name.to_owned(), player, policy, has_fixed_plot, ..Self::default() }
+    }
+
     pub(super) fn ask_for_stats(&mut self, turn: Turn<'_>) -> Result<()> {
         let Some(player) = &mut self.player else { return Ok(()) };
         match player.finish(turn) {
@@ -67,7 +84,7 @@ impl Seat {
     }
 
     #[inline]
-    fn wanted(&self) -> Wanted {
+    pub(super) fn wanted(&self) -> Wanted {
         if self.observer.as_ref().is_some_and(|observer| observer.wants_explanation) {
             Wanted::MoveAndExplanation
         } else if self.traced.is_some() {
@@ -78,7 +95,7 @@ impl Seat {
     }
 
     #[inline(always)]
-    fn decide(&mut self, turn: Turn<'_>, is_timed: bool) -> Result<Option<Choice>> {
+    pub(super) fn decide(&mut self, turn: Turn<'_>, is_timed: bool) -> Result<Option<Choice>> {
         let wanted = self.wanted();
         if let Some(observer) = &mut self.observer {
             observer.was_asked = true;
@@ -133,7 +150,7 @@ impl Seat {
     }
 
     #[inline]
-    fn count_plot(&mut self, turn: Turn<'_>) {
+    pub(super) fn count_plot(&mut self, turn: Turn<'_>) {
         let name = self.player.as_ref().map_or("", |player| player.plot());
         if name.is_empty() && self.plots.is_empty() {
             return;
@@ -169,14 +186,21 @@ impl Seat {
 #[inline]
 pub fn play_step(game: &mut dyn Match, seats: &mut [Seat], places: &[usize], is_timed: bool) -> Result<u64> {
     let mut decisions = 0;
+    while let Pause::Decision(seat) = play_to_pause(game, seats, places, is_timed)? {
+        let choice = seats[seat].decide(game.pending_turn(), is_timed)?;
+        game.reply(choice.map_or(Reply::Forfeit, Reply::Move));
+        decisions += 1;
+    }
+    Ok(decisions)
+}
+
+/// Plays until a seat must move or the step ends. The seats' players answer all other questions on the way.
+#[inline(always)]
+pub fn play_to_pause(game: &mut dyn Match, seats: &mut [Seat], places: &[usize], is_timed: bool) -> Result<Pause> {
     loop {
         match game.advance()? {
-            Status::StepEnded => return Ok(decisions),
-            Status::Decide(turn) => {
-                let choice = seats[places[turn.seat]].decide(turn, is_timed)?;
-                game.reply(choice.map_or(Reply::Forfeit, Reply::Move));
-                decisions += 1;
-            }
+            Status::StepEnded => return Ok(Pause::StepEnded),
+            Status::Decide(turn) => return Ok(Pause::Decision(places[turn.seat])),
             Status::Ask(turn, question) => {
                 let reply = seats[places[turn.seat]].answer(turn, &question, is_timed)?;
                 game.reply(reply);

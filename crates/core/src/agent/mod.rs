@@ -3,4 +3,5 @@
 
 pub mod decision;
 pub mod player;
+pub mod policy;
 pub mod state;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::decision::{Decision, Stats, Wanted};
-use crate::{Action, Error, Move, Question, Result, Rng, Rules, State, Turn};
+use crate::{Action, Error, Move, Policy, Question, Result, Rng, Rules, State, Turn};
 
 /// The state that a player keeps between decisions. Only a player of the same type can downcast and read it.
 pub type Memory = Arc<dyn Any + Send + Sync>;
@@ -13,6 +13,10 @@ pub type Memory = Arc<dyn Any + Send + Sync>;
 /// Plays one seat of one game. A player that returns an error forfeits, but a fatal error stops the whole run.
 pub trait Player: Send {
     fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision>;
+    /// The policy that this player follows throughout its game, if many games gain from being decided together.
+    fn policy(&self) -> Option<Arc<dyn Policy>> {
+        None
+    }
     /// Answers a question other than "which move?". Returning `None` accepts the game's default answer.
     fn answer(&mut self, _turn: Turn<'_>, _question: &Question) -> Result<Option<Vec<Move>>> {
         Ok(None)

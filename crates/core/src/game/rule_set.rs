@@ -11,7 +11,7 @@ use super::properties::Properties;
 use super::written_view::{Viewer, WrittenView};
 use crate::text::Source;
 use crate::text::ron::Field;
-use crate::{Error, GameText, Key, Match, Result, Setup};
+use crate::{Error, GameText, JointMoves, Key, Match, Result, Setup};
 
 /// A game under one set of rules. It starts matches and sets up positions.
 pub trait RuleSet: Any + Send + Sync {
@@ -50,6 +50,11 @@ pub trait RuleSet: Any + Send + Sync {
 
     fn variant(&self) -> &dyn Variant {
         &Plain
+    }
+
+    /// Makes what lists the moves of many games at once, if that is quicker than a `Tree` for each.
+    fn joint_moves(&self) -> Option<Box<dyn JointMoves>> {
+        None
     }
 
     /// Makes a batched runner of solo games, to train n-tuple tables with `ranks` values a cell. It needs a `square`.

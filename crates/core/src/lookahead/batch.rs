@@ -5,10 +5,12 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::{Error, Grid, Move, Picture, Result, Rng, ScriptState};
+use crate::{Error, Grid, Move, Picture, Result, Rng, ScriptState, Turn};
 
 /// Columns are padded to a multiple of this many lanes, so that SIMD kernels can store whole vectors.
 pub const LANE_BLOCK: usize = 16;
+/// One batch may hold the moves of this many positions, one position after another.
+pub const MOST_POSITIONS_IN_A_BATCH: usize = 32;
 /// From this size up, a float cannot hold every integer.
 pub const INEXACT_FROM: f64 = (1u64 << 53) as f64;
 /// A row-score table has an entry for every row of four 4-bit ranks. The first cell is in the index's lowest bits.
@@ -115,6 +117,13 @@ pub trait MoveBatch: Any + Send + Sync {
     fn stride(&self) -> usize {
         self.moves().len().next_multiple_of(LANE_BLOCK)
     }
+}
+
+/// Lists the moves of positions from different games as one batch, which fills the SIMD vectors that one position's
+/// moves would leave half empty.
+pub trait JointMoves: Send {
+    /// `ends` receives the end of each turn's lanes. The turns must be of the rule set that made this value.
+    fn expand(&mut self, turns: &[Turn<'_>], ends: &mut Vec<usize>) -> &dyn MoveBatch;
 }
 
 /// A batch whose boards are squares of small numbers, as in 2048.

@@ -80,6 +80,12 @@ pub trait Tree: Any + Send + Sync {
     /// The legal moves from `node`, in the order of `Position::moves`.
     fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch>;
 
+    /// An optional fast path: the moves from up to `MOST_POSITIONS_IN_A_BATCH` nodes as one batch, which `keep_batch`
+    /// cannot keep. `ends` receives the end of each node's lanes.
+    fn expand_each(&mut self, _nodes: &[NodeId], _ends: &mut Vec<usize>) -> Option<&dyn MoveBatch> {
+        None
+    }
+
     /// Lists every legal reply to every chance outcome at `node`, as one batch. A tree that does not model chance gives
     /// one certain outcome, with the replies that do not depend on chance.
     fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> Result<&dyn MoveBatch> {

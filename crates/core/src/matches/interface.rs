@@ -15,6 +15,9 @@ pub trait Match: Send + Sync {
     /// repeats a request until that has been answered.
     fn advance(&mut self) -> Result<Status<'_>>;
 
+    /// The turn of the `Decide` that `advance` last gave, while that has not been answered.
+    fn pending_turn(&self) -> Turn<'_>;
+
     /// Takes the reply to the `Decide` or `Ask` that `advance` last gave.
     fn reply(&mut self, reply: Reply);
 

@@ -223,6 +223,10 @@ impl Match for Referee {
         self.reply = Some(reply);
     }
 
+    fn pending_turn(&self) -> Turn<'_> {
+        Turn { position: self.view.as_deref().unwrap_or(&*self.position), seat: self.to_move.unwrap_or(0) }
+    }
+
     fn is_over(&self) -> bool {
         self.to_move.is_none()
     }

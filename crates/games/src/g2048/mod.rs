@@ -4,6 +4,7 @@ mod batch;
 mod bitboard;
 mod byte_board;
 pub mod diagram;
+mod joint;
 mod leaves;
 mod mechanics;
 mod position;

@@ -15,9 +15,9 @@ use super::{
 #[derive(Clone)]
 pub struct TilePosition {
     mechanics: Arc<Mechanics>,
-    board: ByteBoard,
+    pub(super) board: ByteBoard,
     /// The same board as a bitboard, if it fits in one.
-    bitboard: Option<Bitboard>,
+    pub(super) bitboard: Option<Bitboard>,
     /// How many tiles appear before the next move.
     tiles_due: u32,
     merged: u64,

@@ -4,11 +4,12 @@ use std::sync::{Arc, LazyLock};
 
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
-    BatchedGames, End, GameHook, GameInfo, GivenPosition, HookKind, InputMode, Key, KeyBinding, Match, Move, NamedText,
-    Position, Primitive, Properties, Referee, RegisteredGame, Result, Rng, RuleSet, RuleTable, Setup, Square,
-    Statistic, ValueType, Viewer, WrittenView,
+    BatchedGames, End, GameHook, GameInfo, GivenPosition, HookKind, InputMode, JointMoves, Key, KeyBinding, Match,
+    Move, NamedText, Position, Primitive, Properties, Referee, RegisteredGame, Result, Rng, RuleSet, RuleTable, Setup,
+    Square, Statistic, ValueType, Viewer, WrittenView,
 };
 
+use super::joint::JointSlides;
 use super::primitives::{Primitives, RANK, SIZE, SYNONYMS};
 use super::{ByteBoard, Mechanics, TilePosition, diagram, side_by_side};
 
@@ -100,6 +101,10 @@ impl RuleSet for G2048 {
 
     fn fields(&self) -> String {
         self.mechanics.rules.written()
+    }
+
+    fn joint_moves(&self) -> Option<Box<dyn JointMoves>> {
+        Some(Box::new(JointSlides::new(&self.mechanics)))
     }
 
     fn side_by_side(&self, ranks: usize) -> Option<Box<dyn BatchedGames>> {

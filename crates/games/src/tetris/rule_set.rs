@@ -4,12 +4,14 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
+use fearless_simd::Level;
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
-    Clock, Contest, DepthLimit, Exporter, GameInfo, GivenPosition, Key, LearningGoal, Match, NamedText, Notation,
-    Position, Properties, RegisteredGame, Result, RuleSet, RuleTable, Setup, Variant, Viewer, WrittenView,
+    Clock, Contest, DepthLimit, Exporter, GameInfo, GivenPosition, JointMoves, Key, LearningGoal, Match, NamedText,
+    Notation, Position, Properties, RegisteredGame, Result, RuleSet, RuleTable, Setup, Variant, Viewer, WrittenView,
 };
 
+use super::evaluation::batch::JointPlacements;
 use super::info::INFO;
 use super::modes::{Battle, Input, Lockstep, TetrisPosition, Timed, attack, placement_code_count};
 use super::notation::{fumen, view};
@@ -60,6 +62,10 @@ impl Tetris {
 }
 
 impl RuleSet for Tetris {
+    fn joint_moves(&self) -> Option<Box<dyn JointMoves>> {
+        Some(Box::new(JointPlacements::new(self.rules.clone(), Level::new())))
+    }
+
     fn info(&self) -> &Arc<GameInfo> {
         &INFO
     }

@@ -2,6 +2,7 @@
 
 pub mod answers;
 pub mod notes;
+mod policy;
 pub mod ponder;
 pub mod script_agent;
 pub mod search_workers;

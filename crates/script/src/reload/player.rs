@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Decision, Memory, Move, Player, PonderListener, PonderUpdate, Question, Result, Stats, Turn, Wanted,
+    Decision, Memory, Move, Player, Policy, PonderListener, PonderUpdate, Question, Result, Stats, Turn, Wanted,
 };
 use plotwright_language::{has_prints, take_prints};
 
@@ -76,6 +76,11 @@ impl Player for ScriptPlayer {
             self.note_decided();
         }
         decision
+    }
+
+    /// A script that follows its file has none, since a save may change it at any move.
+    fn policy(&self) -> Option<Arc<dyn Policy>> {
+        self.agent.state.policy().filter(|_| self.following.is_none())
     }
 
     fn ponder(&mut self, turn: Turn<'_>, listener: &mut PonderListener<'_>) -> Result<()> {

@@ -83,6 +83,10 @@ impl Scorer for ScriptScorer<'_> {
         if self.runs_script(PrimitiveKind::Board) { None } else { self.weights.game_terms(PrimitiveKind::Board) }
     }
 
+    fn is_pure(&self) -> bool {
+        self.program.usage.scores_purely()
+    }
+
     #[inline]
     fn has_rewards(&self) -> bool {
         self.counts(PrimitiveKind::Step)
@@ -154,7 +158,7 @@ impl<'a> ScriptScorer<'a> {
     #[inline]
     pub fn shortcuts(&self) -> Option<LeafFastPath<'a>> {
         let usage = &self.program.usage;
-        if self.has_rewards() || usage.looks_ahead || usage.prints || usage.learns_from_steps {
+        if self.has_rewards() || !usage.scores_purely() || usage.learns_from_steps {
             return None;
         }
         let row_table = if self.runs_script(PrimitiveKind::Board) { None } else { self.weights.sole_line_table() };

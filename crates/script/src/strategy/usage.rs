@@ -64,6 +64,12 @@ impl Usage {
             primitives_named: (0..primitives.len()).filter(is_named).collect(),
         }
     }
+
+    /// Whether scoring a move has no side effects, and makes no further moves.
+    #[inline]
+    pub fn scores_purely(&self) -> bool {
+        !self.looks_ahead && !self.prints
+    }
 }
 
 fn is_helper_of_stand_in(function: &Function) -> bool {

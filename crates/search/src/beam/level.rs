@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use plotwright_core::{Move, Result};
+use plotwright_core::{Move, MoveBatch, Result};
 
 use super::state::Line;
-use crate::{Worker, run_jobs};
+use crate::{Scores, Worker, run_jobs};
 
 /// With fewer candidates than this, starting threads would take longer than sorting.
 const MIN_CANDIDATES_FOR_THREADS: usize = 16_384;
@@ -113,22 +113,42 @@ impl Shard {
     #[inline]
     pub fn expand(&mut self, worker: &mut Worker<'_>, line: Line, index: usize, loss: f64) -> Result<Option<u64>> {
         let batch = worker.tree.expand(line.node)?;
-        let moves = batch.moves();
-        if moves.is_empty() {
+        let lanes = batch.moves().len();
+        if lanes == 0 {
             return Ok(None);
         }
         let scores = worker.scorer.score(batch, line.depth + 1, true)?;
+        self.add(batch, scores, &[line], index, &[lanes], loss);
+        Ok(Some(scores.nodes))
+    }
+
+    /// Adds a candidate for every lane of a batch. It holds the moves after `lines`, of which the first has this `index`
+    /// in the beam, and `ends` has the end of each line's lanes.
+    #[inline]
+    pub fn add(
+        &mut self,
+        batch: &dyn MoveBatch,
+        scores: Scores<'_>,
+        lines: &[Line],
+        index: usize,
+        ends: &[usize],
+        loss: f64,
+    ) {
         let first = self.candidates.len();
-        self.candidates.extend(moves.iter().zip(scores.values).enumerate().map(|(lane, (&mv, &value))| {
-            let rewards = line.rewards + scores.reward(lane);
-            Candidate { value: rewards + value, rewards, parent: index as u32, lane: lane as u32, mv, is_lost: false }
-        }));
+        let mut start = 0;
+        for ((line, parent), &end) in lines.iter().zip(index as u32..).zip(ends) {
+            let scored = batch.moves()[start..end].iter().zip(&scores.values[start..end]);
+            self.candidates.extend(scored.enumerate().map(|(lane, (&mv, &value))| {
+                let rewards = line.rewards + scores.reward(start + lane);
+                Candidate { value: rewards + value, rewards, parent, lane: lane as u32, mv, is_lost: false }
+            }));
+            start = end;
+        }
         for &lane in batch.lost() {
             let candidate = &mut self.candidates[first + lane];
             candidate.value = candidate.rewards + loss;
             candidate.is_lost = true;
         }
-        Ok(Some(scores.nodes))
     }
 
     fn sort_more(&mut self, count: usize) {

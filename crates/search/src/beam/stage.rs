@@ -19,6 +19,10 @@ use crate::{Settings, Worker, run_jobs};
 const MIN_NODES_FOR_THREADS: u64 = 4096;
 /// Early lines may be far cheaper than later ones, so a round takes at most this many times the lines done so far.
 const MAX_ROUND_GROWTH: usize = 8;
+/// With more lines than this in one batch, its columns would outgrow the processor's first cache.
+const LINES_IN_A_BATCH: u64 = 4;
+/// A line joins a batch only if the budget has room for this many moves, which is far more than a position has in play.
+const MOST_JOINED_MOVES: u64 = 512;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -82,14 +86,20 @@ impl<'a> Stage<'a> {
                 return Ok(false);
             }
             let first = self.beam.lines.len();
-            for _ in 0..self.lines_at_once(workers.len()) {
+            let joined = self.lines_in_a_batch(workers);
+            for _ in 0..joined.max(self.lines_at_once(workers.len())) {
                 let Some(line) = self.next_line(workers[0].tree, likely)? else { break };
                 self.beam.lines.push(line);
             }
             if self.beam.lines.len() == first {
                 break;
             }
-            if !self.follow_from(first, workers)? {
+            let is_within_budget = if joined > 1 && self.expand_together(first, &mut workers[0])? {
+                self.take_together(first)?
+            } else {
+                self.follow_from(first, workers)?
+            };
+            if !is_within_budget {
                 return Ok(false);
             }
         }
@@ -119,6 +129,44 @@ impl<'a> Stage<'a> {
             likely = likely.min(2 * in_last_stage + 512);
         }
         likely + likely / 2 + 2
+    }
+
+    /// How many lines one thread may expand as one batch. It takes only lines that it would certainly reach one by one.
+    fn lines_in_a_batch(&self, workers: &[Worker<'_>]) -> usize {
+        let [worker] = workers else { return 1 };
+        if self.plan.mean_to.is_some() || !worker.scorer.is_pure() || self.settings.time.is_some() {
+            return 1;
+        }
+        let budget_left = if self.settings.has_budget() { self.plan.budget.less(self.nodes).nodes } else { u64::MAX };
+        let affordable = budget_left.min(self.nodes_to_cap()) / MOST_JOINED_MOVES;
+        (self.plan.width - self.followed()).min(affordable.min(LINES_IN_A_BATCH) as usize).max(1)
+    }
+
+    /// Expands the lines from index `first` on as one batch. Returns false if the game cannot.
+    fn expand_together(&mut self, first: usize, worker: &mut Worker<'_>) -> Result<bool> {
+        let Beam { lines, levels, ends, .. } = &mut *self.beam;
+        let lines = &lines[first..];
+        let nodes: [_; LINES_IN_A_BATCH as usize] = std::array::from_fn(|index| lines[index.min(lines.len() - 1)].node);
+        let Some(batch) = worker.tree.expand_each(&nodes[..lines.len()], ends) else { return Ok(false) };
+        if !batch.moves().is_empty() {
+            let scores = worker.scorer.score(batch, self.plan.depth + 1, true)?;
+            levels[self.plan.depth as usize].shards[0].add(batch, scores, lines, first, ends, self.settings.loss);
+        }
+        Ok(true)
+    }
+
+    /// Accepts each line of `expand_together`, as `take` does.
+    fn take_together(&mut self, first: usize) -> Result<bool> {
+        let mut start = 0;
+        for offset in 0..self.beam.ends.len() {
+            let end = self.beam.ends[offset];
+            let outcome = Ok(if start == end { Outcome::Stuck } else { Outcome::Expanded });
+            if !self.take(first + offset, LineResult { nodes: (end - start) as u64, outcome })? {
+                return Ok(false);
+            }
+            start = end;
+        }
+        Ok(true)
     }
 
     /// How many lines to follow in the next round. This is 1 unless enough work seems to be left to use threads.

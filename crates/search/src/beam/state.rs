@@ -46,6 +46,8 @@ pub struct Beam {
     pub(super) lead_lines: Vec<Option<u32>>,
     pub(super) seen: HashSet<u64, BuildHasherDefault<IdentityHasher>>,
     pub(super) memories: Vec<WorkerMemory>,
+    /// The end of each line's lanes, in a batch of several lines.
+    pub(super) ends: Vec<usize>,
     pub(super) nodes: u64,
     /// The node cap, from `Query::cap`.
     pub(super) cap: u64,

@@ -1,88 +1,74 @@
-//! A batch of Tetris moves: every placement from one position and the board that it leads to, one in each lane.
+//! A batch of Tetris moves: every placement from one position or several, and the board that it leads to, one in each
+//! lane.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use plotwright_core::{
-    Error, Grid, Moment, Move, MoveBatch, Picture, PictureBoards, Result, Rng, SpareBatch, Successor, ValueType,
-    Weighted, chance_is_due, reuse_batch,
+    Error, Grid, JointMoves, Moment, Move, MoveBatch, Picture, PictureBoards, Result, SpareBatch, Successor, Turn,
+    ValueType, Weighted, chance_is_due, reuse_batch,
 };
 
-use super::blocks::{BLOCK_LANES, Blocks, Field, Plays, with_blocks};
+use super::blocks::{BLOCK_LANES, Blocks, Field, with_blocks};
+use super::locking::Plays;
+use super::parent::{Parent, PieceState};
 use super::primitives::{Fill, TABLE};
 use super::readers::by_kernel;
 use super::word::align_stack;
+use crate::tetris::modes::TetrisPosition;
 use crate::tetris::notation::{drawing, text};
 use crate::tetris::rules::{
-    Bag, Board, CEILING, Clear, Effect, Location, Mode, MoveGenerator, Piece, Placement, TetrisRules, WIDTH, WellState,
-    straight_drops,
+    Board, CEILING, Clear, Effect, Mode, MoveGenerator, Piece, Placement, TetrisRules, WIDTH, straight_drops,
 };
 
 pub struct Batch {
     pub rules: Arc<TetrisRules>,
     pub level: Level,
-    pub queue: Vec<Piece>,
-    /// The pieces that may be dealt after the queue.
-    pub bag: Bag,
-    pub parent: WellState,
-    /// The state of the parent position's current piece.
-    pub piece: PieceState,
+    /// The positions that the moves are made from. Their lanes follow one another.
+    pub parents: Vec<Parent>,
     pub moves: Vec<Move>,
     pub(super) blocks: Blocks,
     /// The lanes whose move tops out.
     pub lost: Vec<usize>,
-    /// Whether the batch holds only the parent and no move, so that a script can read that board's primitives.
+    /// Whether the batch holds only one parent and no move, so that a script can read that board's primitives.
     pub is_board_only: bool,
 }
 
-/// Where the current piece is. Only in `battle` can a decision be asked for after the piece has left its spawn.
-#[derive(Clone, Copy)]
-pub struct PieceState {
-    /// The piece's location, or `None` if it has only just spawned.
-    pub falling: Option<Location>,
-    pub may_hold: bool,
-}
-
-impl PieceState {
-    pub const FRESH: Self = Self { falling: None, may_hold: true };
+/// Lists the placements of many games.
+pub struct JointPlacements {
+    batch: Batch,
+    movegen: MoveGenerator,
 }
 
 impl Batch {
     pub fn new(rules: Arc<TetrisRules>, level: Level) -> Self {
-        Self {
-            rules,
-            level,
-            queue: Vec::new(),
-            bag: Bag::default(),
-            parent: WellState::default(),
-            piece: PieceState::FRESH,
-            moves: Vec::new(),
-            blocks: Blocks::default(),
-            lost: Vec::new(),
-            is_board_only: false,
-        }
+        let (parents, moves, blocks, lost) = Default::default();
+        Self { rules, level, parents, moves, blocks, lost, is_board_only: false }
     }
 
     /// A batch of one well and no move, for reading that well's board primitives.
-    pub fn still(rules: Arc<TetrisRules>, level: Level, state: WellState, queue: &[Piece]) -> Self {
-        let mut batch = Self { queue: queue.to_vec(), parent: state, ..Self::new(rules, level) };
+    pub fn still(rules: Arc<TetrisRules>, level: Level, parent: Parent) -> Self {
+        let mut batch = Self { parents: vec![parent], ..Self::new(rules, level) };
         batch.stand_still();
         batch
     }
 
+    /// Empties the batch, and takes the positions whose moves it will hold.
     #[inline(always)]
-    pub fn begin(&mut self, parent: WellState) {
-        self.parent = parent;
+    pub fn begin(&mut self, parents: impl IntoIterator<Item = Parent>) {
+        self.parents.clear();
+        self.parents.extend(parents);
         self.moves.clear();
         self.lost.clear();
         self.is_board_only = false;
     }
 
-    /// Fills the batch with the parent board and no move. Call `begin` first.
-    pub fn stand_still(&mut self) {
+    /// Fills the batch with its only parent's board and no move. Call `begin` first.
+    fn stand_still(&mut self) {
         self.moves.push(Move::default());
-        self.blocks.set_single(&self.parent.board);
+        self.parents[0].end_lane = 1;
         self.is_board_only = true;
     }
 
@@ -92,141 +78,152 @@ impl Batch {
         dispatch!(self.level, simd => self.place_with(simd, movegen));
     }
 
+    /// Replaces `ends` with the end of each parent's lanes.
+    #[inline]
+    pub fn list_ends(&self, ends: &mut Vec<usize>) {
+        ends.clear();
+        ends.extend(self.parents.iter().map(|parent| parent.end_lane));
+    }
+
     #[inline(always)]
     fn place_with<S: Simd>(&mut self, simd: S, movegen: &mut MoveGenerator) {
         align_stack();
-        let Self { rules, level, queue, parent, moves, .. } = self;
-        let PieceState { falling, may_hold } = self.piece;
-        let current = queue.get(usize::from(parent.next)).copied();
-        let alternative = if may_hold { parent.alternative(rules, queue) } else { None };
-        for (piece, held) in [(current, false), (alternative, true)] {
-            let Some(piece) = piece else { continue };
-            if rules.mode == Mode::Drops {
-                straight_drops(simd, &parent.board, piece, held, rules.height, moves);
-                continue;
-            }
-            let start = if held || falling.is_none() { parent.spawn(rules, piece) } else { falling };
-            let Some(start) = start else {
-                if rules.hold_saves {
-                    continue;
-                }
-                break;
-            };
-            movegen.find_by_rules(rules, *level, &parent.board, start);
-            movegen.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
+        let Self { rules, level, parents, moves, blocks, .. } = self;
+        // No stack can end up higher than this.
+        let mut ceiling = 0;
+        for parent in &mut *parents {
+            parent.first_lane = moves.len();
+            list_placements(simd, rules, *level, parent, movegen, moves);
+            parent.end_lane = moves.len();
+            ceiling = ceiling.max(parent.state.board.max_height() + 4 + parent.garbage_due(rules));
         }
-        self.play(simd, [current, alternative].map(|piece| piece.unwrap_or(Piece::I)));
-    }
-
-    /// Locks each of `moves` in its lane, clears lines and raises garbage.
-    #[inline(always)]
-    fn play<S: Simd>(&mut self, simd: S, pieces: [Piece; 2]) {
-        let Some(&first) = self.moves.first() else { return };
-        let garbage = self.effect_without_clear().garbage;
-        let ceiling = self.parent.board.max_height() + 4 + garbage;
-        let lanes = self.moves.len();
-        self.moves.extend([first; BLOCK_LANES]);
-        self.blocks.play(simd, &Plays { parent: &self.parent, moves: &self.moves, pieces, garbage }, ceiling);
-        self.moves.truncate(lanes);
-        if garbage > 0 && self.rules.is_timed() && !self.rules.garbage_blocking {
+        let Some(&last) = moves.last() else { return };
+        let lanes = moves.len();
+        moves.extend([last; BLOCK_LANES]);
+        blocks.play(simd, &Plays { rules, parents, moves }, ceiling);
+        moves.truncate(lanes);
+        if rules.is_timed() && !rules.garbage_blocking {
             self.raise_after_clears();
         }
-        let near_the_top = ceiling >= self.rules.height;
-        if near_the_top && self.rules.mode != Mode::Drops {
-            let is_lost =
-                |&lane: &usize| self.parent.predict(&self.rules, &self.queue, self.moves[lane].into()).is_lost;
-            self.lost.extend((0..self.moves.len()).filter(is_lost));
+        if ceiling >= self.rules.height && self.rules.mode != Mode::Drops {
+            self.find_losses();
+        }
+    }
+
+    fn find_losses(&mut self) {
+        let Self { rules, parents, moves, lost, .. } = self;
+        for parent @ Parent { state, queue, .. } in &*parents {
+            if state.board.max_height() + 4 + parent.garbage_due(rules) >= rules.height {
+                lost.extend(parent.lanes().filter(|&lane| state.predict(rules, queue, moves[lane].into()).is_lost));
+            }
         }
     }
 
     /// Recomputes the lanes that clear lines, for rules without garbage blocking. How much garbage rises in such a lane
     /// depends on how much its attack cancels.
-    #[cold]
     fn raise_after_clears(&mut self) {
-        for lane in 0..self.moves.len() {
-            if self.blocks.read(Field::Lines, lane) > 0 {
-                let board = self.parent.after(&self.rules, &self.queue, self.moves[lane].into()).board;
-                self.blocks.set_board(lane, &board);
+        let Self { rules, parents, moves, blocks, .. } = self;
+        for parent in parents.iter().filter(|parent| parent.garbage_due(rules) > 0) {
+            for lane in parent.lanes() {
+                if blocks.read(Field::Lines, lane) > 0 {
+                    blocks.set_board(lane, &parent.state.after(rules, &parent.queue, moves[lane].into()).board);
+                }
             }
         }
     }
 
     #[inline]
-    pub fn column(&self, moment: Moment, lane: usize, x: usize) -> u32 {
-        match moment {
-            Moment::Before => self.parent.board.0[x],
-            Moment::After => self.blocks.read(Field::Column(x), lane),
-        }
+    pub fn parent_of(&self, lane: usize) -> &Parent {
+        &self.parents[self.parents.partition_point(|parent| parent.end_lane <= lane).min(self.parents.len() - 1)]
     }
 
-    /// The effect of any move that clears no lines, as most moves do.
+    /// A batch with no move has only the board before one.
+    #[inline(always)]
+    fn available(&self, moment: Moment) -> Moment {
+        if self.is_board_only { Moment::Before } else { moment }
+    }
+
     #[inline]
-    pub fn effect_without_clear(&self) -> Effect {
-        self.parent.counters.after(&self.rules, Clear::NONE)
+    fn column(&self, moment: Moment, lane: usize, x: usize) -> u32 {
+        match self.available(moment) {
+            Moment::Before => self.parent_of(lane).state.board.0[x],
+            Moment::After => self.blocks.read(Field::Column(x), lane),
+        }
     }
 
     /// Calls `visit` for each lane that clears lines, with the lane, the number of lines and the move's effect.
     #[inline(always)]
     pub fn for_each_clear(&self, mut visit: impl FnMut(usize, u32, Effect)) {
-        // The batch's boards do not show whether a garbage row was cleared, or whether garbage rose after a perfect
-        // clear. If either can matter, the move is played again on a copy of the parent.
-        let must_replay =
-            self.rules.garbage_clear_attack > 0 || (self.rules.is_timed() && self.parent.counters.incoming > 0);
+        if self.is_board_only {
+            return;
+        }
+        let rules = &*self.rules;
         for (index, moves) in self.moves.chunks(BLOCK_LANES).enumerate() {
             let visit = |lane: usize, lines: u32, empties_board: bool| {
                 let placement = Placement::from(moves[lane]);
-                let effect = if must_replay {
-                    self.parent.clone().lock(&self.rules, &self.queue, placement)
+                let lane = index * BLOCK_LANES + lane;
+                let Parent { state, queue, .. } = self.parent_of(lane);
+                // The batch's boards do not show whether a garbage row was cleared, or whether garbage rose after a
+                // perfect clear. If either can matter, the move is played again on a copy of the parent.
+                let effect = if rules.garbage_clear_attack > 0 || (rules.is_timed() && state.counters.incoming > 0) {
+                    state.clone().lock(rules, queue, placement)
                 } else {
                     let clear = Clear { lines, spin: placement.spin, empties_board, takes_garbage: false };
-                    self.parent.counters.after(&self.rules, clear)
+                    state.counters.after(rules, clear)
                 };
-                visit(index * BLOCK_LANES + lane, lines, effect);
+                visit(lane, lines, effect);
             };
             with_blocks!(self.blocks, blocks => blocks[index].for_each_clear(moves.len(), visit));
         }
     }
+}
 
-    /// Makes one board of `other` the parent of this batch, and drops the pieces already played from the queue.
-    fn start_at(&mut self, other: &Self, moment: Moment, lane: usize) {
-        let mut state = other.parent;
-        self.piece = other.piece;
-        if moment == Moment::After && !other.is_board_only {
-            state = state.after(&other.rules, &other.queue, other.moves[lane].into());
-            self.piece = PieceState::FRESH;
+/// Appends the placements of the current piece, and then those of the piece that holding brings.
+#[inline(always)]
+fn list_placements<S: Simd>(
+    simd: S,
+    rules: &TetrisRules,
+    level: Level,
+    parent: &Parent,
+    movegen: &mut MoveGenerator,
+    moves: &mut Vec<Move>,
+) {
+    let Parent { state, queue, piece: PieceState { falling, may_hold }, .. } = parent;
+    let current = queue.get(usize::from(state.next)).copied();
+    let alternative = if *may_hold { state.alternative(rules, queue) } else { None };
+    for (piece, held) in [(current, false), (alternative, true)] {
+        let Some(piece) = piece else { continue };
+        if rules.mode == Mode::Drops {
+            straight_drops(simd, &state.board, piece, held, rules.height, moves);
+            continue;
         }
-        if !Arc::ptr_eq(&self.rules, &other.rules) {
-            self.rules = other.rules.clone();
-        }
-        self.level = other.level;
-        self.queue.clear();
-        self.queue.extend_from_slice(other.queue.get(usize::from(state.next)..).unwrap_or_default());
-        self.bag = other.bag;
-        state.next = 0;
-        self.begin(state);
-    }
-
-    fn deal_if_unknown(&mut self, rng: &mut Rng) {
-        if self.queue.is_empty() {
-            self.put_in_play(self.bag.piece(rng.below(self.bag.count() as u64) as usize));
-            self.piece = PieceState::FRESH;
-        }
-    }
-
-    /// Makes `piece` the current piece and forbids hold. It replaces the next piece, or is dealt if that is unknown.
-    fn put_in_play(&mut self, piece: Piece) {
-        match self.queue.first_mut() {
-            Some(next) if *next == piece => {}
-            Some(next) => {
-                *next = piece;
-                self.piece.falling = None;
+        let start = if held || falling.is_none() { state.spawn(rules, piece) } else { *falling };
+        let Some(start) = start else {
+            if rules.hold_saves {
+                continue;
             }
-            None => {
-                self.queue.push(piece);
-                self.bag.deal(piece, self.rules.randomizer);
-            }
-        }
-        self.piece.may_hold = false;
+            break;
+        };
+        movegen.find_by_rules(rules, level, &state.board, start);
+        movegen.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
+    }
+}
+
+impl JointPlacements {
+    pub fn new(rules: Arc<TetrisRules>, level: Level) -> Self {
+        Self { batch: Batch::new(rules, level), movegen: MoveGenerator::default() }
+    }
+}
+
+impl JointMoves for JointPlacements {
+    fn expand(&mut self, turns: &[Turn<'_>], ends: &mut Vec<usize>) -> &dyn MoveBatch {
+        self.batch.begin(turns.iter().map(|turn| {
+            let position: &TetrisPosition = (turn.position as &dyn Any).downcast_ref().expect("the turn is of Tetris");
+            Parent::of(&position.wells[turn.seat], position.piece_of(turn.seat))
+        }));
+        self.batch.place(&mut self.movegen);
+        self.batch.list_ends(ends);
+        &self.batch
     }
 }
 
@@ -244,7 +241,7 @@ impl MoveBatch for Batch {
     }
 
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
-        let moment = if self.is_board_only { Moment::Before } else { moment };
+        let moment = self.available(moment);
         match TABLE[primitive].fill {
             Fill::Plain(fill) => fill(self, moment, out),
             Fill::Weighable(fill) => fill(self, moment, None, out),
@@ -279,20 +276,29 @@ impl MoveBatch for Batch {
     }
 
     fn successors(&self, moment: Moment, lane: usize, how: Successor<'_>, into: &mut SpareBatch) -> Result<()> {
-        let next = reuse_batch(into, || Self::new(self.rules.clone(), self.level));
-        next.start_at(self, moment, lane);
+        let rules = &self.rules;
+        let placement = (self.available(moment) == Moment::After).then(|| self.moves[lane].into());
+        let mut parent = self.parent_of(lane).continued(rules, placement);
         let is_lost = moment == Moment::After && self.lost.contains(&lane);
         let stops_at_board = matches!(how, Successor::Sample(_));
         match how {
-            Successor::MovesOf(name) => next.put_in_play(piece_named(name)?),
-            Successor::Sample(_) if is_lost => next.lost.push(0),
-            _ if is_lost => {}
-            Successor::Sample(rng) | Successor::MovesAfterSample(rng) => next.deal_if_unknown(rng),
-            Successor::Moves if next.queue.is_empty() => return Err(chance_is_due("the known pieces have run out")),
-            Successor::Moves => {}
+            Successor::MovesOf(name) => parent.put_in_play(rules, piece_named(name)?),
+            _ if is_lost || !parent.queue.is_empty() => {}
+            Successor::Sample(rng) | Successor::MovesAfterSample(rng) => {
+                parent.put_in_play(rules, parent.bag.piece(rng.below(parent.bag.count() as u64) as usize));
+                parent.piece = PieceState::FRESH;
+            }
+            Successor::Moves => return Err(chance_is_due("the known pieces have run out")),
         }
+        let next = reuse_batch(into, || Self::new(rules.clone(), self.level));
+        if !Arc::ptr_eq(&next.rules, rules) {
+            next.rules = rules.clone();
+        }
+        next.level = self.level;
+        next.begin([parent]);
         if stops_at_board {
             next.stand_still();
+            next.lost.extend(is_lost.then_some(0));
         } else if !is_lost {
             next.place(&mut MoveGenerator::default());
         }
@@ -303,9 +309,9 @@ impl MoveBatch for Batch {
     fn share(&self) -> Arc<dyn MoveBatch> {
         Arc::new(Self {
             rules: self.rules.clone(),
-            queue: self.queue.clone(),
+            parents: self.parents.clone(),
             moves: self.moves.clone(),
-            blocks: self.blocks.trimmed(self.moves.len()),
+            blocks: self.blocks.trimmed(if self.is_board_only { 0 } else { self.moves.len() }),
             lost: self.lost.clone(),
             ..*self
         })
@@ -323,7 +329,7 @@ impl MoveBatch for Batch {
 
 impl PictureBoards for Batch {
     fn count_picture(&self, picture: &Picture, moment: Moment, out: &mut [f64]) {
-        by_kernel(self, moment, picture, None, out);
+        by_kernel(self, self.available(moment), picture, None, out);
     }
 }
 

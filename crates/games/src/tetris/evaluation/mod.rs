@@ -3,6 +3,8 @@
 pub mod batch;
 mod blocks;
 mod kernels;
+mod locking;
+pub mod parent;
 mod patterns;
 mod pictures;
 pub mod primitives;

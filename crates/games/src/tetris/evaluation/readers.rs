@@ -7,8 +7,9 @@ use plotwright_core::{LANE_BLOCK, Moment, MoveBatch};
 use super::batch::Batch;
 use super::blocks::{BLOCK_LANES, Block, Field, with_blocks};
 use super::kernels::Boards;
+use super::parent::Parent;
 use super::word::{NARROW_HEIGHT, Word, align_stack};
-use crate::tetris::rules::{Counters, Effect, Piece, Placement, Spin, Timing, WellState, with_routes};
+use crate::tetris::rules::{Counters, Effect, Piece, Placement, Spin, Timing, with_routes};
 
 /// The value of `pieces_to_t` when no T is among the known pieces.
 const NO_T_KNOWN: usize = 7;
@@ -22,7 +23,7 @@ pub trait Kernel {
 #[inline(always)]
 pub fn by_kernel(batch: &Batch, moment: Moment, kernel: &impl Kernel, weight: Option<f64>, out: &mut [f64]) {
     if moment == Moment::Before {
-        return on_parent(batch, kernel, out);
+        return on_parents(batch, kernel, out);
     }
     let column = Column { lanes: batch.moves.len(), weight, out };
     with_blocks!(batch.blocks, blocks => run_kernel(batch, blocks, kernel, column));
@@ -36,15 +37,26 @@ struct Column<'a> {
 }
 
 #[inline(never)]
-fn on_parent(batch: &Batch, kernel: &impl Kernel, out: &mut [f64]) {
-    let board = &batch.parent.board;
-    let column = Column { lanes: 1, weight: None, out };
-    if board.max_height() <= NARROW_HEIGHT {
-        run_kernel(batch, &[Block::<u16>::of(board)], kernel, column);
-    } else {
-        run_kernel(batch, &[Block::<u32>::of(board)], kernel, column);
+fn on_parents(batch: &Batch, kernel: &impl Kernel, out: &mut [f64]) {
+    from_parents(batch, out, |parent| {
+        let board = &parent.state.board;
+        let mut values = [0.0; LANE_BLOCK];
+        let column = Column { lanes: 1, weight: None, out: &mut values };
+        if board.max_height() <= NARROW_HEIGHT {
+            run_kernel(batch, &[Block::<u16>::of(board)], kernel, column);
+        } else {
+            run_kernel(batch, &[Block::<u32>::of(board)], kernel, column);
+        }
+        values[0]
+    });
+}
+
+/// Fills `out` with a function of each lane's parent.
+#[inline(always)]
+fn from_parents(batch: &Batch, out: &mut [f64], read: impl Fn(&Parent) -> f64) {
+    for parent in &batch.parents {
+        out[parent.lanes()].fill(read(parent));
     }
-    out.fill(out[0]);
 }
 
 #[inline(always)]
@@ -85,6 +97,9 @@ fn write_floats(values: impl Iterator<Item = f64>, weight: Option<f64>, out: &mu
 
 #[inline(always)]
 pub fn from_block(batch: &Batch, weight: Option<f64>, out: &mut [f64], scale: f64, field: Field) {
+    if batch.is_board_only {
+        return out.fill(0.0);
+    }
     with_blocks!(batch.blocks, blocks => dispatch!(batch.level, _ => copy_field(blocks, weight, out, scale, field)));
 }
 
@@ -101,14 +116,14 @@ fn copy_field<W: Word>(blocks: &[Block<W>], weight: Option<f64>, out: &mut [f64]
 
 #[inline(always)]
 pub fn from_effect(batch: &Batch, out: &mut [f64], read: impl Fn(Effect) -> u32) {
-    out.fill(read(batch.effect_without_clear()).into());
+    from_parents(batch, out, |parent| read(parent.effect_without_clear(&batch.rules)).into());
     batch.for_each_clear(|lane, _, effect| out[lane] = read(effect).into());
 }
 
 #[inline(always)]
 pub fn from_counters(batch: &Batch, moment: Moment, out: &mut [f64], read: impl Fn(Counters) -> u32) {
     match moment {
-        Moment::Before => out.fill(read(batch.parent.counters).into()),
+        Moment::Before => from_parents(batch, out, |parent| read(parent.state.counters).into()),
         Moment::After => from_effect(batch, out, |effect| read(effect.counters)),
     }
 }
@@ -122,16 +137,23 @@ pub fn from_placement(batch: &Batch, out: &mut [f64], read: impl Fn(Placement) -
 
 /// Fills `out` with a function of each lane's held piece and remaining queue.
 fn from_pieces(batch: &Batch, moment: Moment, out: &mut [f64], read: impl Fn(Option<Piece>, &[Piece]) -> usize) {
-    let value = |state: &WellState| read(state.hold, batch.queue.get(state.next.into()..).unwrap_or_default()) as i8;
-    if moment == Moment::Before {
-        return out.fill(value(&batch.parent).into());
+    for parent in &batch.parents {
+        let by_held = [false, true].map(|held| {
+            let mut state = parent.state;
+            if moment == Moment::After {
+                state.take_piece(&parent.queue, held);
+            }
+            read(state.hold, parent.queue.get(state.next.into()..).unwrap_or_default()) as i8
+        });
+        from_placements_of(parent, batch, out, |placement| by_held[usize::from(placement.held)]);
     }
-    let by_held = [false, true].map(|held| {
-        let mut state = batch.parent;
-        state.take_piece(&batch.queue, held);
-        value(&state)
-    });
-    from_placement(batch, out, |placement| by_held[usize::from(placement.held)]);
+}
+
+#[inline(always)]
+fn from_placements_of(parent: &Parent, batch: &Batch, out: &mut [f64], read: impl Fn(Placement) -> i8) {
+    for (value, &mv) in out[parent.lanes()].iter_mut().zip(&batch.moves[parent.lanes()]) {
+        *value = read(mv.into()).into();
+    }
 }
 
 pub fn hold(batch: &Batch, moment: Moment, out: &mut [f64]) {
@@ -157,7 +179,7 @@ pub fn queue(batch: &Batch, moment: Moment, out: &mut [f64]) {
 /// Writes the pieces left in the bag as a list, in the same layout as `queue`.
 pub fn bag(batch: &Batch, _: Moment, out: &mut [f64]) {
     for (index, column) in out.chunks_exact_mut(batch.stride()).enumerate() {
-        column.fill(entry_of_list(batch.bag.pieces(), index) as f64);
+        from_parents(batch, column, |parent| entry_of_list(parent.bag.pieces(), index) as f64);
     }
 }
 
@@ -168,7 +190,7 @@ fn entry_of_list(mut pieces: impl Iterator<Item = Piece>, index: usize) -> usize
 pub fn columns(batch: &Batch, moment: Moment, out: &mut [f64]) {
     for (x, column) in out.chunks_exact_mut(batch.stride()).enumerate() {
         match moment {
-            Moment::Before => column.fill(batch.parent.board.0[x].into()),
+            Moment::Before => from_parents(batch, column, |parent| parent.state.board.0[x].into()),
             Moment::After => from_block(batch, None, column, 1.0, Field::Column(x)),
         }
     }
@@ -177,7 +199,7 @@ pub fn columns(batch: &Batch, moment: Moment, out: &mut [f64]) {
 pub fn heights(batch: &Batch, moment: Moment, out: &mut [f64]) {
     for (x, column) in out.chunks_exact_mut(batch.stride()).enumerate() {
         match moment {
-            Moment::Before => column.fill(batch.parent.board.height(x).into()),
+            Moment::Before => from_parents(batch, column, |parent| parent.state.board.height(x).into()),
             Moment::After => from_block(batch, None, column, 1.0, Field::Height(x)),
         }
     }
@@ -193,8 +215,10 @@ pub fn wasted_t(batch: &Batch, _: Moment, out: &mut [f64]) {
 }
 
 pub fn tucked(batch: &Batch, _: Moment, out: &mut [f64]) {
-    let is_covered = |&(x, y): &(i8, i8)| batch.parent.board.0[x as usize] >> y != 0;
-    from_placement(batch, out, |placement| placement.location.cells().iter().any(is_covered).into());
+    for parent in &batch.parents {
+        let is_covered = |&(x, y): &(i8, i8)| parent.state.board.0[x as usize] >> y != 0;
+        from_placements_of(parent, batch, out, |placement| placement.location.cells().iter().any(is_covered).into());
+    }
 }
 
 pub fn inputs(batch: &Batch, _: Moment, out: &mut [f64]) {
@@ -206,25 +230,26 @@ pub fn inputs(batch: &Batch, _: Moment, out: &mut [f64]) {
 }
 
 pub fn frames(batch: &Batch, _: Moment, out: &mut [f64]) {
-    let Batch { rules, parent, .. } = batch;
+    let Batch { rules, parents, moves, .. } = batch;
     if !rules.is_timed() {
         return out.fill(0.0);
     }
-    // First write the frames that each route takes. Moves without hold come before those with hold.
-    let first_held = batch.moves.partition_point(|&mv| !Placement::from(mv).held);
-    for lanes in [0..first_held, first_held..batch.moves.len()] {
-        let moves = &batch.moves[lanes.clone()];
-        let Some(start) = moves.first().and_then(|&mv| parent.spawn(rules, Placement::from(mv).location.piece)) else {
-            continue;
-        };
-        with_routes(rules, &parent.board, start, |routes| {
-            for (frames, &mv) in out[lanes].iter_mut().zip(moves) {
-                let Placement { location, spin, .. } = mv.into();
-                *frames = routes.frames_to(location, spin).unwrap_or(0).into();
-            }
-        });
+    // First write the frames that each route takes. A parent's moves without hold come before those with hold.
+    for parent @ Parent { state, .. } in parents {
+        let first_held = parent.first_lane + moves[parent.lanes()].partition_point(|&mv| !Placement::from(mv).held);
+        for lanes in [parent.first_lane..first_held, first_held..parent.end_lane] {
+            let moves = &moves[lanes.clone()];
+            let start = moves.first().and_then(|&mv| state.spawn(rules, Placement::from(mv).location.piece));
+            let Some(start) = start else { continue };
+            with_routes(rules, &state.board, start, |routes| {
+                for (frames, &mv) in out[lanes].iter_mut().zip(moves) {
+                    let Placement { location, spin, .. } = mv.into();
+                    *frames = routes.frames_to(location, spin).unwrap_or(0).into();
+                }
+            });
+        }
     }
-    let timing = |lane: usize, route: f64| Timing::of(rules, route as u32, lane >= first_held);
+    let timing = |lane: usize, route: f64| Timing::of(rules, route as u32, Placement::from(moves[lane]).held);
     let mut next_quiet = 0;
     let finish_quiet = |out: &mut [f64], lanes: std::ops::Range<usize>| {
         for lane in lanes {

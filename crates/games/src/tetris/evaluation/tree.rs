@@ -6,13 +6,13 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use plotwright_core::{Horizon, Move, MoveBatch, NodeId, ROOT, Result, Tree, mix};
 
-use super::batch::{Batch, PieceState};
+use super::batch::Batch;
+use super::parent::{Parent, PieceState, Queue};
 use crate::tetris::rules::{Bag, MoveGenerator, Piece, TetrisRules, WellState};
 
 pub struct PlacementTree {
     nodes: Vec<Node>,
-    /// How many pieces of the batch's queue are known. The expanded node's `dealt` piece may follow them.
-    known: usize,
+    known: Queue,
     /// The node whose moves the batch holds.
     expanded: NodeId,
     /// The state of the current piece at the root.
@@ -30,10 +30,14 @@ struct Node {
 }
 
 impl Node {
-    /// The child that `mv` leads to. `batch` must hold this node's queue.
+    #[inline(always)]
+    fn queue(&self, known: Queue) -> Queue {
+        self.dealt.map_or(known, |piece| known.with(piece))
+    }
+
     #[inline]
-    fn after(self, batch: &Batch, mv: Move) -> Self {
-        let mut state = self.state.after(&batch.rules, &batch.queue, mv.into());
+    fn after(self, rules: &TetrisRules, known: Queue, mv: Move) -> Self {
+        let mut state = self.state.after(rules, &self.queue(known), mv.into());
         // A dealt piece is dropped from the queue once played, so the next one dealt will have the same index.
         state.next -= u8::from(self.dealt.is_some());
         Self { state, dealt: None, bag: self.bag }
@@ -44,7 +48,7 @@ impl PlacementTree {
     pub fn new(rules: Arc<TetrisRules>, level: Level) -> Self {
         Self {
             nodes: Vec::new(),
-            known: 0,
+            known: Queue::of(&[]),
             expanded: ROOT,
             piece: PieceState::FRESH,
             movegen: MoveGenerator::default(),
@@ -60,27 +64,24 @@ impl PlacementTree {
     pub fn reset(&mut self, root: WellState, queue: &[Piece], bag: Bag, piece: PieceState) {
         self.nodes.clear();
         self.nodes.push(Node { state: root, dealt: None, bag });
-        self.known = queue.len();
-        self.batch.queue.clear();
-        self.batch.queue.extend_from_slice(queue);
+        self.known = Queue::of(queue);
         self.piece = piece;
     }
 
-    /// Sets the batch's queue and bag to those of `node`.
     #[inline(always)]
-    fn use_pieces_of(&mut self, node: NodeId) {
-        let Node { dealt, bag, .. } = self.nodes[node];
-        self.batch.queue.truncate(self.known);
-        if let Some(piece) = dealt {
-            self.batch.queue.push(piece);
-        }
-        self.batch.bag = bag;
+    fn place_from(&mut self, nodes: &[NodeId]) {
+        self.batch.begin(nodes.iter().map(|&id| {
+            let node = &self.nodes[id];
+            let piece = if id == ROOT { self.piece } else { PieceState::FRESH };
+            Parent::new(node.state, node.queue(self.known), node.bag, piece)
+        }));
+        self.batch.place(&mut self.movegen);
     }
 }
 
 impl Tree for PlacementTree {
     fn horizon(&self) -> Horizon {
-        let known = self.known as u32;
+        let known = self.known.len() as u32;
         // Holding with an empty hold uses up an extra piece of the queue.
         let spare = u32::from(self.batch.rules.hold && self.nodes[ROOT].state.hold.is_none());
         Horizon { certain: known, furthest: known, before_dealing: Some(known.saturating_sub(spare).max(1)) }
@@ -88,16 +89,19 @@ impl Tree for PlacementTree {
 
     fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch> {
         self.expanded = node;
-        self.use_pieces_of(node);
-        self.batch.begin(self.nodes[node].state);
-        self.batch.piece = if node == ROOT { self.piece } else { PieceState::FRESH };
-        self.batch.place(&mut self.movegen);
+        self.place_from(&[node]);
         Ok(&self.batch)
+    }
+
+    fn expand_each(&mut self, nodes: &[NodeId], ends: &mut Vec<usize>) -> Option<&dyn MoveBatch> {
+        self.place_from(nodes);
+        self.batch.list_ends(ends);
+        Some(&self.batch)
     }
 
     fn deal(&mut self, node: NodeId) -> Range<NodeId> {
         let Node { state, bag, .. } = self.nodes[node];
-        if usize::from(state.next) < self.known {
+        if usize::from(state.next) < self.known.len() {
             return node..node + 1;
         }
         let first = self.nodes.len();
@@ -110,16 +114,14 @@ impl Tree for PlacementTree {
     }
 
     fn child(&mut self, node: NodeId, mv: Move) -> Result<NodeId> {
-        self.use_pieces_of(node);
-        self.nodes.push(self.nodes[node].after(&self.batch, mv));
+        self.nodes.push(self.nodes[node].after(&self.batch.rules, self.known, mv));
         Ok(self.nodes.len() - 1)
     }
 
     fn keep_batch(&mut self) -> NodeId {
         let first = self.nodes.len();
         let parent = self.nodes[self.expanded];
-        self.use_pieces_of(self.expanded);
-        self.nodes.extend(self.batch.moves.iter().map(|&mv| parent.after(&self.batch, mv)));
+        self.nodes.extend(self.batch.moves.iter().map(|&mv| parent.after(&self.batch.rules, self.known, mv)));
         first
     }
 

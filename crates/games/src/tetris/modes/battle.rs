@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use plotwright_core::{
     AttackEvent, Choice, End, Key, ListedMove, Match, Move, MoveOption, MoveOptions, Outcome, Panel, Position, Readout,
-    Reply, Result, SeatControl, Setup, Status,
+    Reply, Result, SeatControl, Setup, Status, Turn,
 };
 
 use super::match_core::MatchCore;
 use super::pilot::{Autopilot, LONGEST_PAUSE};
 use super::tape::{EventReader, Forfeit, TapeEvent};
 use super::{Attack, Input, attack};
-use crate::tetris::evaluation::batch::PieceState;
+use crate::tetris::evaluation::parent::PieceState;
 use crate::tetris::notation::drawing;
 use crate::tetris::notation::drawing::PieceInPlay;
 use crate::tetris::rules::{Location, Placement, Spin, TetrisRules};
@@ -320,6 +320,10 @@ impl Match for Battle {
 
     fn reply(&mut self, reply: Reply) {
         self.reply = Some(reply);
+    }
+
+    fn pending_turn(&self) -> Turn<'_> {
+        self.core.last_turn()
     }
 
     fn is_over(&self) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use plotwright_core::{
     AttackEvent, End, Key, ListedMove, Match, Move, Outcome, Panel, Position, ROOT, Reply, Result, SeatControl, Setup,
-    Status, Tree,
+    Status, Tree, Turn,
 };
 
 use super::Input;
@@ -12,7 +12,7 @@ use super::controller::Controller;
 use super::garbage_queue::GarbageQueue;
 use super::match_core::MatchCore;
 use super::tape::placement_code;
-use crate::tetris::evaluation::batch::PieceState;
+use crate::tetris::evaluation::parent::PieceState;
 use crate::tetris::rules::{Placement, TetrisRules, locks_out};
 
 pub struct Lockstep {
@@ -145,6 +145,10 @@ impl Match for Lockstep {
         }
         self.end_turn();
         Ok(Status::StepEnded)
+    }
+
+    fn pending_turn(&self) -> Turn<'_> {
+        self.core.last_turn()
     }
 
     fn is_over(&self) -> bool {

@@ -9,7 +9,7 @@ use plotwright_core::{AttackEvent, End, Move, Outcome, Position, Setup, Tape, Tu
 use super::TetrisPosition;
 use super::garbage_queue::GarbageQueue;
 use super::move_list::MoveList;
-use crate::tetris::evaluation::batch::PieceState;
+use crate::tetris::evaluation::parent::PieceState;
 use crate::tetris::rules::{Placement, SeatRng, TetrisRules, Well};
 
 #[derive(Clone)]
@@ -105,6 +105,12 @@ impl MatchCore {
         self.position.level = self.level();
         self.position.frame = self.frame();
         Turn { position: &self.position, seat }
+    }
+
+    /// What `turn` last gave.
+    #[inline]
+    pub fn last_turn(&self) -> Turn<'_> {
+        Turn { position: &self.position, seat: self.position.seat }
     }
 
     pub fn view_of(&self, seat: usize, piece: PieceState) -> TetrisPosition {

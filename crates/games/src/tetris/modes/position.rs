@@ -13,7 +13,8 @@ use plotwright_core::{
 };
 
 use super::tape::placement_code;
-use crate::tetris::evaluation::batch::{Batch, PieceState};
+use crate::tetris::evaluation::batch::Batch;
+use crate::tetris::evaluation::parent::{Parent, PieceState};
 use crate::tetris::evaluation::tree::PlacementTree;
 use crate::tetris::notation::drawing::PieceInPlay;
 use crate::tetris::notation::{drawing, text, view};
@@ -72,6 +73,7 @@ impl TetrisPosition {
         self.piece = PieceState::FRESH;
     }
 
+    #[inline]
     pub fn piece_of(&self, seat: usize) -> PieceState {
         if seat == self.seat { self.piece } else { PieceState::FRESH }
     }
@@ -79,9 +81,7 @@ impl TetrisPosition {
     /// The fields of `turn` that describe one well. Rivals can see these too.
     fn screen(&self, seat: usize) -> TurnFields {
         let well = &self.wells[seat];
-        let mut board = Batch::still(well.rules.clone(), Level::new(), well.state, &well.queue);
-        board.bag = well.bag;
-        board.piece = self.piece_of(seat);
+        let mut board = Batch::still(well.rules.clone(), Level::new(), Parent::of(well, self.piece_of(seat)));
         if well.end == End::Lost {
             board.lost.push(0);
         }

@@ -13,7 +13,7 @@ use super::garbage_queue::GarbageQueue;
 use super::match_core::MatchCore;
 use super::tape::placement_code;
 use super::{Input, Route, TetrisPosition};
-use crate::tetris::evaluation::batch::PieceState;
+use crate::tetris::evaluation::parent::PieceState;
 use crate::tetris::notation::drawing;
 use crate::tetris::notation::drawing::PieceInPlay;
 use crate::tetris::rules::{
@@ -351,6 +351,10 @@ impl Match for Timed {
             self.take_move(seat, reply.choice().map(|choice| choice.mv), 0);
             self.next_seat = Some(seat + 1);
         }
+    }
+
+    fn pending_turn(&self) -> Turn<'_> {
+        self.core.last_turn()
     }
 
     fn is_over(&self) -> bool {

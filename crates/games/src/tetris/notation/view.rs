@@ -6,7 +6,7 @@ use plotwright_core::{End, Result, Viewer, WrittenView};
 use serde::{Deserialize, Serialize};
 
 use super::drawing;
-use crate::tetris::evaluation::batch::PieceState;
+use crate::tetris::evaluation::parent::PieceState;
 use crate::tetris::modes::TetrisPosition;
 use crate::tetris::rules::{
     Bag, CEILING, Colours, Counters, GARBAGE, LONGEST_QUEUE, Location, Piece, TetrisRules, WIDTH, Well,

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use plotwright_core::text::Source;
-use plotwright_games::tetris::evaluation::batch::PieceState;
+use plotwright_games::tetris::evaluation::parent::PieceState;
 use plotwright_games::tetris::evaluation::tree::PlacementTree;
 use plotwright_games::tetris::notation::diagram::Diagram;
 use plotwright_games::tetris::notation::drawing;

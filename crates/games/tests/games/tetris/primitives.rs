@@ -1,5 +1,6 @@
 use plotwright_core::{Moment, PrimitiveKind, ROOT, Tree};
 use plotwright_games::tetris::evaluation::batch::Batch;
+use plotwright_games::tetris::evaluation::parent::{Parent, Queue};
 use plotwright_games::tetris::evaluation::primitives::TABLE;
 use plotwright_games::tetris::rules::LONGEST_QUEUE;
 use plotwright_testing::{read, rules};
@@ -167,9 +168,10 @@ proptest! {
     fn a_stack_may_reach_the_ceiling(board in any_board(CEILING)) {
         let rules = rules("guideline");
         let position = WellState { board, ..WellState::default() };
+        let parent = Parent::new(position, Queue::of(&[]), Bag::default(), PieceState::FRESH);
         let cells = Cells::new(&board);
         for level in levels() {
-            let still = Batch::still(fields(&rules), level, position, &[]);
+            let still = Batch::still(fields(&rules), level, parent);
             for name in TABLE.iter().map(|entry| &*entry.primitive.name) {
                 if let Some(expected) = cells.primitive(name, 20) {
                     assert_eq!(read(&rules, &still, name, Moment::After), [[f64::from(expected)]], "{name}");
