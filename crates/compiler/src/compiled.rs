@@ -31,7 +31,7 @@ impl Compiled {
     /// Generates machine code. An error is a notice, as in `lower_function`, but has no source location yet.
     pub fn new(name: &str, mut lowered: Lowered) -> Result<Self> {
         let functions = std::mem::take(&mut lowered.functions).into_iter();
-        let code = backend::code(functions.map(|function| passes::optimise(function, &lowered.data)).collect());
+        let code = backend::code(functions.map(|function| passes::optimise(function, &lowered)).collect());
         let code = code.map_err(|cause| interpreted(name, &format!("no machine code can be made here ({cause})")))?;
         Ok(Self { code, lowered })
     }
@@ -48,6 +48,15 @@ impl Compiled {
     pub fn run_step(&self, state: &[u64], mv: i64, next: &mut [u64], turn: &mut [i64]) -> bool {
         let fits = turn.len() >= self.turn_cells && self.weights == 0;
         self.run_on_state(state, mv, next, |context| context.turn = turn.as_mut_ptr(), fits)
+    }
+
+    /// Like `run_step`, but changes `state` itself, which is left unspecified if the code bails.
+    #[inline]
+    pub fn run_step_in_place(&self, state: &mut [u64], mv: i64, turn: &mut [i64]) -> bool {
+        let fits = self.can_run_in_place && turn.len() >= self.turn_cells && state.len() == self.columns;
+        let cells = state.as_mut_ptr();
+        // SAFETY: the sizes are checked, and code that can run in place reads its input before it writes anything else.
+        fits && unsafe { self.run_at(cells, mv, cells, |context| context.turn = turn.as_mut_ptr()) }
     }
 
     /// Like `run_rule`, for `Fusion::Sum`. Returns `None` if it bails.
@@ -70,18 +79,31 @@ impl Compiled {
         prepare: impl FnOnce(&mut Context<'a>),
         fits: bool,
     ) -> bool {
-        if !fits || state.len() != self.columns || out.len() < self.result_cells {
-            return false;
-        }
+        let fits = fits && state.len() == self.columns && out.len() >= self.result_cells;
+        // SAFETY: the sizes are checked above.
+        fits && unsafe { self.run_at(state.as_ptr(), argument, out.as_mut_ptr(), prepare) }
+    }
+
+    /// # Safety
+    ///
+    /// `state` must hold a whole state, and `out` and the buffers that `prepare` gives must be large enough.
+    #[inline(always)]
+    unsafe fn run_at<'a>(
+        &'a self,
+        state: *const u64,
+        argument: i64,
+        out: *mut u64,
+        prepare: impl FnOnce(&mut Context<'a>),
+    ) -> bool {
         // This context owns no memory, so the time that dropping it would take is saved.
         let mut context = ManuallyDrop::new(self.context(&[], None));
-        context.input = state.as_ptr();
+        context.input = state;
         context.argument = argument;
-        context.out = out.as_mut_ptr();
+        context.out = out;
         context.fuel_floor = -(limits::CALL_OPERATIONS as i64);
         prepare(&mut context);
-        // SAFETY: the code reads one state and writes one result, whose sizes are checked above. The lengths in a state
-        // were checked when it was written.
+        // SAFETY: the code reads one state and writes one result. The lengths in a state were checked when it was
+        // written.
         unsafe { (self.code.entry)(&mut context, 0, 1) == 1 }
     }
 

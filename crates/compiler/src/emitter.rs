@@ -7,7 +7,8 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 
 use crate::context::field;
 use crate::graph::{Edge, Exit, Graph};
-use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
+use crate::ir::{Binary, CELL_BYTES, Comparison, MOST_CELLS_COPIED_INLINE, Op, Reg, Source, Type, Unary};
+use crate::passes::bounds::Bounds;
 use crate::{boolean_cell, maths_cache, natives, vectors};
 
 fn machine_type(ty: Type) -> clif::Type {
@@ -50,42 +51,23 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    /// A hook loops over its lanes. A helper returns -1 when it finishes. Both return the lane if they bail.
+    /// The code returns the lane at which it bails. If it finishes, it returns the end of the lanes, or a helper -1.
     pub fn run(
         mut builder: FunctionBuilder<'a>,
         graph: &'a Graph,
         callees: Vec<clif::FuncRef>,
-        is_hook: bool,
+        is_entry: bool,
     ) -> FunctionBuilder<'a> {
-        let [entry, head, body, done, bail, finish] = [(); 6].map(|()| builder.create_block());
+        let [entry, bail, finish] = [(); 3].map(|()| builder.create_block());
         builder.append_block_params_for_function_params(entry);
         let [context, first, last] = [0, 1, 2].map(|index| builder.block_params(entry)[index]);
-        let lane = builder.append_block_param(head, types::I64);
         builder.switch_to_block(entry);
-        builder.ins().jump(head, &[first.into()]);
-        builder.switch_to_block(head);
-        if is_hook && let Some(plan) = vectors::Plan::of(graph) {
-            let [vector, scored, scalar] = [(); 3].map(|()| builder.create_block());
-            let width = builder.ins().iconst(types::I64, vectors::LANES);
-            let next = builder.ins().iadd(lane, width);
-            let is_full = builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, last);
-            builder.ins().brif(is_full, vector, &[], scalar, &[]);
-            builder.switch_to_block(vector);
-            let needs_scalar_code = vectors::emit(&mut builder, graph, &plan, context, lane);
-            builder.ins().brif(needs_scalar_code, scalar, &[], scored, &[]);
-            builder.switch_to_block(scored);
-            builder.ins().jump(head, &[next.into()]);
-            builder.switch_to_block(scalar);
-        }
-        let should_continue = if is_hook {
-            builder.ins().icmp(IntCC::UnsignedLessThan, lane, last)
-        } else {
-            builder.ins().iconst(types::I8, 1)
+        let head = graph.has_lanes.then(|| begin_lanes(&mut builder, graph, [context, first, last]));
+        let lane = match head {
+            Some(head) => builder.block_params(head)[0],
+            None if is_entry => builder.ins().iconst(types::I64, 0),
+            None => first,
         };
-        builder.ins().brif(should_continue, body, &[], done, &[]);
-        builder.switch_to_block(done);
-        builder.ins().return_(&[lane]);
-        builder.switch_to_block(body);
 
         let spends_fuel = graph.blocks.iter().flat_map(|block| &block.ops).any(|op| matches!(op, Op::Charge(_)));
         let mut emitter = Self {
@@ -109,8 +91,8 @@ impl<'a> Emitter<'a> {
         emitter.builder.switch_to_block(finish);
         emitter.save_fuel();
         let mut builder = emitter.builder;
-        let step = builder.ins().iconst(types::I64, if is_hook { 1 } else { -1 });
-        if is_hook {
+        let step = builder.ins().iconst(types::I64, if is_entry { 1 } else { -1 });
+        if let Some(head) = head {
             let next = builder.ins().iadd(lane, step);
             builder.ins().jump(head, &[next.into()]);
         } else {
@@ -169,6 +151,15 @@ impl<'a> Emitter<'a> {
                 }
                 self.builder.ins().store(MemFlagsData::trusted(), stored, value(address), bytes(*cell));
             }
+            Op::Copy(to, from, count) if let Some(count @ 0..=MOST_CELLS_COPIED_INLINE) = self.graph.int_of(*count) => {
+                let flags = MemFlagsData::trusted();
+                let offsets = (0..count as usize).map(bytes);
+                let load = |offset| (self.builder.ins().load(types::I64, flags, value(from), offset), offset);
+                // All are loaded before any is stored, since the two ranges may overlap.
+                for (cell, offset) in Vec::from_iter(offsets.map(load)) {
+                    self.builder.ins().store(flags, cell, value(to), offset);
+                }
+            }
             Op::Copy(a, b, c) | Op::Fill(a, b, c) => {
                 let function = if matches!(op, Op::Copy(..)) {
                     natives::copy_cells as *const ()
@@ -208,7 +199,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn save_fuel(&mut self) {
-        let Some(fuel_left) = self.fuel_left else { return };
+        let Some(fuel_left) = self.fuel_left.filter(|_| self.graph.reports_fuel) else { return };
         let left = self.builder.use_var(fuel_left);
         let floor = self.field(field::FUEL_FLOOR);
         let fuel = self.builder.ins().iadd(floor, left);
@@ -241,7 +232,7 @@ impl<'a> Emitter<'a> {
             Source::Constant(bits) => builder.ins().iconst(result, *bits as i64),
             // An optimised graph has no variables.
             Source::Get(_) => builder.ins().iconst(result, 0),
-            Source::Bounded(a, _) => value(a),
+            Source::Bounded(a, _) | Source::RoundedUp(a, _) => value(a),
             Source::Context => self.parameters[0],
             Source::Lane => self.parameters[1],
             Source::Arguments => self.parameters[2],
@@ -266,9 +257,8 @@ impl<'a> Emitter<'a> {
             Source::Unary(op, a) => unary(builder, *op, is_float(a), value(a)),
             Source::Binary(op, a, b) => binary(builder, *op, is_float(a), value(a), value(b)),
             // One comparison is quicker than reading the processor's overflow flag.
-            Source::Overflows(Binary::Add, a, b) if let Some(step @ 1..) = self.graph.int_of(*b) => {
-                let largest = builder.ins().iconst(types::I64, i64::MAX - step);
-                builder.ins().icmp(IntCC::SignedGreaterThan, value(a), largest)
+            Source::Overflows(op, a, b) if let Some(constant) = self.graph.int_of(*b) => {
+                is_outside(builder, value(a), Bounds::safe_for(*op, constant))
             }
             Source::Overflows(Binary::Add, a, b) => builder.ins().sadd_overflow(value(a), value(b)).1,
             Source::Overflows(Binary::Subtract, a, b) => builder.ins().ssub_overflow(value(a), value(b)).1,
@@ -294,6 +284,46 @@ impl<'a> Emitter<'a> {
             }
         }
     }
+}
+
+/// Emits the head of the loop over the lanes, and returns it. Its parameter is the lane.
+fn begin_lanes(builder: &mut FunctionBuilder<'_>, graph: &Graph, [context, first, last]: [Value; 3]) -> Block {
+    let [head, body, done] = [(); 3].map(|()| builder.create_block());
+    let lane = builder.append_block_param(head, types::I64);
+    builder.ins().jump(head, &[first.into()]);
+    builder.switch_to_block(head);
+    if let Some(plan) = vectors::Plan::of(graph) {
+        let [vector, scored, scalar] = [(); 3].map(|()| builder.create_block());
+        let width = builder.ins().iconst(types::I64, vectors::LANES);
+        let next = builder.ins().iadd(lane, width);
+        let is_full = builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, last);
+        builder.ins().brif(is_full, vector, &[], scalar, &[]);
+        builder.switch_to_block(vector);
+        let needs_scalar_code = vectors::emit(builder, graph, &plan, context, lane);
+        builder.ins().brif(needs_scalar_code, scalar, &[], scored, &[]);
+        builder.switch_to_block(scored);
+        builder.ins().jump(head, &[next.into()]);
+        builder.switch_to_block(scalar);
+    }
+    let is_done = builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, lane, last);
+    builder.ins().brif(is_done, done, &[], body, &[]);
+    builder.switch_to_block(done);
+    builder.ins().return_(&[lane]);
+    builder.switch_to_block(body);
+    head
+}
+
+fn is_outside(builder: &mut FunctionBuilder<'_>, a: Value, Bounds { low, high }: Bounds) -> Value {
+    let (test, a, limit) = if low == Bounds::ANY.low {
+        (IntCC::SignedGreaterThan, a, high)
+    } else if high == Bounds::ANY.high {
+        (IntCC::SignedLessThan, a, low)
+    } else {
+        let lowest = builder.ins().iconst(types::I64, low as i64);
+        (IntCC::UnsignedGreaterThan, builder.ins().isub(a, lowest), high - low)
+    };
+    let limit = builder.ins().iconst(types::I64, limit as i64);
+    builder.ins().icmp(test, a, limit)
 }
 
 fn call_native(builder: &mut FunctionBuilder<'_>, address: usize, arguments: &[Value], result: clif::Type) -> Value {

@@ -16,6 +16,9 @@ pub struct Graph {
     pub vars: Vec<Type>,
     /// The size of each slot of the frame, in cells.
     pub slots: Vec<usize>,
+    pub has_lanes: bool,
+    /// Whether the caller reads how much fuel was spent.
+    pub reports_fuel: bool,
     /// Constants belong to no block, and may be used in any.
     pub constants: BTreeMap<(Type, u64), Reg>,
     /// The value of each register that is a constant.
@@ -95,7 +98,7 @@ impl Graph {
     /// Code that runs off the end bails. So does a label that was never placed, which lowering leaves behind when it
     /// finds that the rest of a construct is unreachable.
     pub fn of(function: Function) -> Self {
-        let Function { ops, regs, vars, labels, slots } = function;
+        let Function { ops, regs, vars, labels, slots, has_lanes } = function;
         // Label `n` starts block `n + 1`.
         let mut blocks = Vec::from_iter((0..=labels).map(|_| Block::default()));
         let edge = |label: crate::ir::Label| Edge { to: label.0 + 1, arguments: Vec::new() };
@@ -118,7 +121,16 @@ impl Graph {
             };
             open = next;
         }
-        Self { blocks, bits: vec![None; regs.len()], regs, vars, slots, constants: BTreeMap::new() }
+        Self {
+            blocks,
+            bits: vec![None; regs.len()],
+            regs,
+            vars,
+            slots,
+            has_lanes,
+            reports_fuel: true,
+            constants: BTreeMap::new(),
+        }
     }
 
     pub fn new_reg(&mut self, ty: Type) -> Reg {

@@ -20,8 +20,10 @@ pub struct Var(pub usize);
 pub struct Label(pub usize);
 
 pub const CELL_BYTES: i64 = 8;
+/// A copy of up to this many cells needs no call.
+pub const MOST_CELLS_COPIED_INLINE: i64 = 12;
 
-/// One IR function. A program's first is its entry point, which runs once per lane; the rest are recursive helpers.
+/// One IR function. A program's first is its entry point, and the rest are recursive helpers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Function {
     pub ops: Vec<Op>,
@@ -30,6 +32,8 @@ pub struct Function {
     pub labels: usize,
     /// The size of each slot of the frame, in cells. An address into a slot never reaches another.
     pub slots: Vec<usize>,
+    /// Whether it runs for each lane of a batch, and not once.
+    pub has_lanes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +79,8 @@ pub enum Source {
     Read(Reg, usize),
     /// The same integer, with a promise to the optimiser that it is from 0 to this number.
     Bounded(Reg, i64),
+    /// A number of cells to copy from an address. The optimiser may raise it to a constant, if that many can be read.
+    RoundedUp(Reg, Reg),
     Unary(Unary, Reg),
     Binary(Binary, Reg, Reg),
     /// Whether an integer sum, difference or product does not fit.
@@ -144,7 +150,7 @@ impl Source {
     fn for_each_operand(&mut self, mut visit: impl FnMut(&mut Reg)) {
         match self {
             Self::Load(a, _) | Self::Read(a, _) | Self::Bounded(a, _) | Self::Unary(_, a) => visit(a),
-            Self::Binary(_, a, b) | Self::Overflows(_, a, b) | Self::Compare(_, a, b) => {
+            Self::Binary(_, a, b) | Self::Overflows(_, a, b) | Self::Compare(_, a, b) | Self::RoundedUp(a, b) => {
                 [a, b].into_iter().for_each(visit);
             }
             Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),

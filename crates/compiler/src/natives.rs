@@ -54,8 +54,11 @@ fn batch_of<'c>(context: &'c Context<'_>, handle: Handle, is_held: i64) -> Optio
 ///
 /// `to` and `from` must each be valid for `cells` cells.
 pub unsafe extern "C" fn copy_cells(to: *mut u64, from: *const u64, cells: usize) -> i64 {
-    // SAFETY: the caller promises it.
-    unsafe { std::ptr::copy(from, to, cells) };
+    // A step that runs in place copies its state onto itself.
+    if !std::ptr::eq(to, from) {
+        // SAFETY: the caller promises it.
+        unsafe { std::ptr::copy(from, to, cells) };
+    }
     0
 }
 

@@ -78,6 +78,17 @@ impl<'a> Walker<'a> {
         self.value_to(self.seat, depth, rewards)
     }
 
+    /// The `value` after a legal move, if the line has a short cut to it. The move is not made.
+    #[inline]
+    pub(super) fn value_after(&mut self, index: usize, rewards: f64) -> Result<Option<f64>> {
+        if !(self.has_evaluation && self.line_can_evaluate) {
+            return Ok(None);
+        }
+        let Some(sum) = self.line.sum_after(index, self.seat) else { return Ok(None) };
+        self.count(1)?;
+        Ok(Some(self.scale.of_evaluation(rewards + sum)))
+    }
+
     /// Like `value`, for every seat. In a general-sum game, the other seats are assumed to use the same evaluation
     /// function, each from its own side.
     pub(super) fn values(&mut self, depth: u32, rewards: f64, out: &mut [f64]) -> Result<()> {

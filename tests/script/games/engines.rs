@@ -59,7 +59,7 @@ fn along_a_line(rules: &Rules, line: &mut dyn Line, seat: usize) -> String {
         let value_of = |term: &Weighted| read(rules, board, &primitives[term.primitive].name, Moment::After)[0][0];
         let sum = terms.iter().fold(0.0, |sum, term| sum + value_of(term) * term.weight);
         assert_eq!(line.sum(seat).unwrap_or(sum), sum);
-        let moves = Vec::from_iter((0..line.move_count()).map(|index| line.move_code(index)));
+        let moves = line.move_codes().to_vec();
         text += &format!("{:?} {moves:?} {} {sum}", line.actor(), line.key().unwrap());
     }
     text

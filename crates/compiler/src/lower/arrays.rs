@@ -6,6 +6,8 @@ use super::state::{Flow, Lowerer, Pointer, Value, unsupported};
 use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
 use crate::{Length, Shape};
 
+const MOST_ITEMS_SOUGHT_AT_ONCE: i64 = 8;
+
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn array(&mut self, items: &'a [Expr]) -> Flow {
         let values = self.operands(items)?;
@@ -108,14 +110,29 @@ impl<'a> Lowerer<'a, '_> {
         }
         self.charge_for_cells(array.shape.cells());
         let found = self.code.var(Type::Int);
-        let next = self.code.label();
         let length = self.length(array);
+        // The loop's own work would be as much as the comparison's, so one iteration looks at several items.
+        let divides_length = |&items: &i64| self.body.literals.get(&length).is_some_and(|length| length % items == 0);
+        let items_at_once = (2..=MOST_ITEMS_SOUGHT_AT_ONCE).rfind(divides_length).unwrap_or(1);
+        let iterations = self.code.binary_with(Binary::Divide, length, items_at_once);
         self.code.push(Op::Set(found, none));
-        let counter = self.begin_loop(length);
-        let candidate = self.item(array, counter.index)?;
-        let is_equal = self.operator("==", &candidate, sought)?.parts[0];
-        self.code.only_if(is_equal, next);
-        self.code.ops.extend([Op::Set(found, counter.index), Op::Jump(counter.end), Op::Label(next)]);
+        let counter = self.begin_loop(iterations);
+        let first = self.code.binary_with(Binary::Multiply, counter.index, items_at_once);
+        let rest = match &array.shape {
+            Shape::Array(item, ..) => {
+                Value { parts: vec![self.code.offset(array.parts[0], first, item.cells())], ..array.clone() }
+            }
+            _ => return unsupported(format!("a search of {}", array.shape.name())),
+        };
+        for offset in 0..items_at_once {
+            let next = self.code.label();
+            let offset = self.code.int(offset);
+            let candidate = self.item(&rest, offset)?;
+            let is_equal = self.operator("==", &candidate, sought)?.parts[0];
+            self.code.only_if(is_equal, next);
+            let index = self.code.binary(Binary::Add, first, offset);
+            self.code.ops.extend([Op::Set(found, index), Op::Jump(counter.end), Op::Label(next)]);
+        }
         self.end_loop(&counter);
         Ok(self.code.get(found))
     }

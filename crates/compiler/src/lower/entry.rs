@@ -36,6 +36,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn for_each_lane(&mut self, entry: EntryPoint, function: &'a Function) -> Flow<()> {
+        self.code.has_lanes = true;
         let body = self.code.label();
         let refuel = self.code.label();
         self.code.ops.extend([Op::Jump(refuel), Op::Label(body)]);

@@ -85,7 +85,13 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn short_circuit(&mut self, syntax: &Expr, parts: &'a [Expr], stops_at: bool) -> Flow {
         let merge = self.merge(syntax, Want::Value);
         let stopped = self.code.label();
-        let tested = parts.iter().try_for_each(|part| self.test(part, !stops_at, stopped));
+        let heat = self.state.heat;
+        let tested = parts.iter().try_for_each(|part| {
+            self.test(part, !stops_at, stopped)?;
+            self.state.heat -= 1.0;
+            Ok(())
+        });
+        self.state.heat = heat;
         let outcome = tested.map(|()| Value::boolean(self.code.bool(!stops_at)));
         self.jump_to_merge(merge, outcome)?;
         self.code.push(Op::Label(stopped));
@@ -102,10 +108,12 @@ impl<'a> Lowerer<'a, '_> {
         let merge = self.merge(syntax, want);
         let otherwise = self.code.label();
         self.test(condition, true, otherwise)?;
+        self.state.heat -= 1.0;
         let outcome = self.expr(yes, want);
         self.jump_to_merge(merge, outcome)?;
         self.code.push(Op::Label(otherwise));
         let outcome = self.expr(no, want);
+        self.state.heat += 1.0;
         self.jump_to_merge(merge, outcome)?;
         self.finish_merge(merge)
     }

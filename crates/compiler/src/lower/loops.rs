@@ -1,15 +1,14 @@
 //! Loops. Short ones are unrolled, so that their indexes, and the constants that they read, are known at compile time.
-//!
-//! A function is first lowered without unrolling to measure its loops, and then again with the small ones unrolled.
 
 use plotwright_language::{Expr, For, Kind, Loop};
 
 use super::state::{Exits, Flow, Lowerer, SlotKey, Stop, Target, Value, Want, unsupported};
+use super::unrolling::MeasuredLoop;
 use crate::Shape;
 use crate::ir::{Binary, Comparison, Label, Op, Reg, Source, Type};
 
-/// The most IR operations that unrolling may add to a function. This bounds the delay of a hot reload.
-const MOST_ADDED_OPS: usize = 10_000;
+/// A guess at the number of iterations of a loop that does not show it.
+const USUAL_ITERATIONS: i64 = 8;
 /// The most stack cells that an unrolled body may use, since each copy of the body gets its own.
 const MAX_ITERATION_CELLS: usize = 64;
 /// A loop that always runs a known number of times, up to this one, pays its fuel once, at its end.
@@ -25,20 +24,20 @@ pub struct Counting {
     pub accumulator: Option<SlotKey>,
 }
 
-/// The amount of code lowered so far. Subtracting two of these gives the size of a loop.
+/// How things stood before a loop was lowered.
 #[derive(Clone, Copy)]
-struct CodeSize {
-    /// The number of IR operations, including those that unrolling would add.
+struct LoopStart {
     ops: usize,
     frame_cells: usize,
     batch_sites: usize,
-    rolled_loops: usize,
+    loops: usize,
+    heat: f64,
 }
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn repeat(&mut self, syntax: &Expr, repeat: &'a Loop, want: Want) -> Flow {
         let exits = Exits { on_break: self.merge(syntax, want), on_continue: self.code.label() };
-        self.state.rolled_loops += 1;
+        let start = self.begin_measuring(None);
         let upkeep = self.begin_upkeep();
         let head = self.code.label();
         let end = self.code.label();
@@ -52,6 +51,7 @@ impl<'a> Lowerer<'a, '_> {
             outcome = outcome.and_then(|()| self.test(&repeat.condition, holds, end));
         }
         self.catch(outcome)?;
+        self.end_measuring(start, None);
         self.end_iteration(exits.on_continue, &upkeep)?;
         self.code.ops.extend([Op::Jump(head), Op::Label(end)]);
         if repeat.after_body.is_none() && matches!(repeat.condition.kind, Kind::Bool(true)) {
@@ -114,7 +114,7 @@ impl<'a> Lowerer<'a, '_> {
         {
             return self.unroll(count, counting.may_leave, body);
         }
-        let size_before = self.code_size();
+        let start = self.begin_measuring(known_count);
         let cost_before = self.state.lowered.cost;
         let mut upkeep = self.begin_upkeep();
         upkeep.roots.extend(counting.accumulator);
@@ -122,15 +122,9 @@ impl<'a> Lowerer<'a, '_> {
         let next = self.code.label();
         let outcome = body(self, counter.index, next);
         self.catch(outcome)?;
-        if known_count.is_some_and(|count| self.is_worth_unrolling(count, size_before)) {
-            self.state.worth_unrolling.insert(counting.key);
-        } else {
-            self.state.rolled_loops += 1;
-        }
+        self.end_measuring(start, known_count.map(|count| (counting.key, count as usize)));
         let pays_at_end = |&count: &i64| {
-            count <= MOST_ITERATIONS_ON_CREDIT
-                && !counting.may_leave
-                && self.state.batch_sites == size_before.batch_sites
+            count <= MOST_ITERATIONS_ON_CREDIT && !counting.may_leave && self.state.batch_sites == start.batch_sites
         };
         let Some(count) = known_count.filter(pays_at_end) else {
             self.end_iteration(next, &upkeep)?;
@@ -143,27 +137,28 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
-    fn code_size(&self) -> CodeSize {
-        CodeSize {
-            ops: self.code.ops.len() + self.state.added_by_unrolling,
+    fn begin_measuring(&mut self, count: Option<i64>) -> LoopStart {
+        let start = LoopStart {
+            ops: self.code.ops.len(),
             frame_cells: self.code.frame_cells(),
             batch_sites: self.state.batch_sites,
-            rolled_loops: self.state.rolled_loops,
-        }
+            loops: self.state.loops.len(),
+            heat: self.state.heat,
+        };
+        self.state.heat += (count.unwrap_or(USUAL_ITERATIONS) as f64).log2();
+        start
     }
 
-    /// Decides on the loop that was just lowered, and counts what unrolling it would add.
-    fn is_worth_unrolling(&mut self, count: i64, before: CodeSize) -> bool {
-        let now = self.code_size();
-        let added = (now.ops - before.ops).saturating_mul(count as usize - 1);
-        // Copies of a body that has a loop of its own save little, so they must be few and short.
-        let share = if now.rolled_loops == before.rolled_loops { 1 } else { 4 };
-        let is_small = added <= (MOST_ADDED_OPS - self.state.added_by_unrolling) / share
-            && now.frame_cells - before.frame_cells <= MAX_ITERATION_CELLS
-            && now.batch_sites == before.batch_sites;
-        let is_worth_it = is_small && !matches!(self.target, Target::Call(..));
-        self.state.added_by_unrolling += if is_worth_it { added } else { 0 };
-        is_worth_it
+    fn end_measuring(&mut self, start: LoopStart, candidate: Option<(SlotKey, usize)>) {
+        let can_be_copied = self.code.frame_cells() - start.frame_cells <= MAX_ITERATION_CELLS
+            && self.state.batch_sites == start.batch_sites
+            && !matches!(self.target, Target::Call(..));
+        self.state.loops.push(MeasuredLoop {
+            candidate: candidate.filter(|_| can_be_copied),
+            ops: self.code.ops.len() - start.ops,
+            heat: std::mem::replace(&mut self.state.heat, start.heat),
+            first_inside: start.loops,
+        });
     }
 
     /// Emits one copy of the body for each iteration, and charges the same fuel as the loop would.

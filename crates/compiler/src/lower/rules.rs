@@ -3,9 +3,10 @@
 use plotwright_core::{StateField, StateLayout, limits};
 use plotwright_language::{Expr, Function, Kind};
 
+use super::effects::changed_in;
 use super::state::{Flow, Lowerer, Pointer, Value};
 use crate::context::field;
-use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg};
+use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
 use crate::rule_signature::shape_of_state;
 use crate::{Fusion, Returns, RuleSignature, Shape};
 
@@ -37,6 +38,9 @@ impl<'a> Lowerer<'a, '_> {
             Returns::Word => return self.bail(),
         }
         if let Fusion::Step { moves, to_move } = signature.fusion {
+            // A parameter that the function changes is copied on the way in.
+            let changed = changed_in(&function.body, &self.script.syntax);
+            self.state.lowered.can_run_in_place = function.parameters.first().is_some_and(|it| changed.contains(&**it));
             return self.write_turn(Value::new(shape_of_state(signature.layout), [out]), moves, to_move);
         }
         self.code.push(Op::Finish);
@@ -112,7 +116,15 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn write_moves(&mut self, out: Reg, moves: &Value) -> Flow<()> {
-        match moves.shape {
+        match &moves.shape {
+            Shape::Array(item, ..) if **item == Shape::Int => {
+                let length = self.length_within(moves, limits::LEGAL_MOVES);
+                let [to, from] = [out, moves.parts[0]].map(|array| self.code.plus(array, CELL_BYTES));
+                // A few moves are quicker to copy if their number is fixed, and the spare ones are never read.
+                let count = self.code.define(Type::Int, Source::RoundedUp(length, from));
+                self.code.ops.extend([Op::Store(out, 0, length), Op::Copy(to, from, count)]);
+                Ok(())
+            }
             Shape::Array(..) => {
                 let length = self.length_within(moves, limits::LEGAL_MOVES);
                 self.write_items(out, &StateLayout::Int, moves, length)

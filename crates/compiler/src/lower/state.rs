@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use plotwright_language::{At, Declarations, EntryPoint, Expr, Function, LoadedScript, Slot};
 
+use super::unrolling::MeasuredLoop;
 use crate::ir::{Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::layout::CellGrid;
 use crate::natives::NO_ANSWER;
@@ -63,6 +64,10 @@ pub struct Lowered {
     pub result_cells: usize,
     /// The most cells that a fused step writes to its `turn`.
     pub turn_cells: usize,
+    /// Whether a fused step starts by copying its state, so that its input and its result may be the same memory.
+    pub can_run_in_place: bool,
+    /// Whether the code may be charged more fuel than it spends. See `passes::prepayment`.
+    pub may_overcharge: bool,
 }
 
 /// A script's value, as a shape and the registers that hold its parts.
@@ -144,10 +149,10 @@ pub struct Pass<'a> {
     pub lowered: Lowered,
     pub has_widened: bool,
     pub has_loops: bool,
-    pub worth_unrolling: HashSet<SlotKey>,
-    pub added_by_unrolling: usize,
-    /// How many loops that will not be unrolled have been lowered so far.
-    pub rolled_loops: usize,
+    /// The loops that have been lowered without unrolling, each after those inside it.
+    pub loops: Vec<MeasuredLoop>,
+    /// The base-2 logarithm of a guess at how often the current code runs in one call.
+    pub heat: f64,
     /// How many operations that may create a batch have been lowered so far.
     pub batch_sites: usize,
     /// The shape of each constant in the data section, and its first cell.

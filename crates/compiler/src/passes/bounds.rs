@@ -91,6 +91,20 @@ impl Bounds {
         }
     }
 
+    /// The values to which a constant can be added, or by which it can be multiplied, and so on, without overflow.
+    pub fn safe_for(op: Binary, constant: i64) -> Self {
+        let Self { low, high } = Self::ANY;
+        let constant = i128::from(constant);
+        let safe = match op {
+            Binary::Add => Self::new(low - constant, high - constant),
+            Binary::Subtract => Self::new(low + constant, high + constant),
+            _ if constant > 0 => Self::new(low / constant, high / constant),
+            _ if constant < 0 => Self::new(high / constant, low / constant),
+            _ => Self::ANY,
+        };
+        Self::new(safe.low.max(low), safe.high.min(high))
+    }
+
     pub fn of_comparison(op: Comparison, a: Self, b: Self) -> Self {
         let can_be = |holds: bool| Self::given(op, holds, a, b).is_some();
         Self::new((!can_be(false)).into(), can_be(true).into())
@@ -144,6 +158,19 @@ mod tests {
 
     fn has(bounds: Bounds, value: i64) -> bool {
         bounds.within(Bounds::exactly(value)).is_some()
+    }
+
+    #[test]
+    fn the_safe_range_holds_exactly_the_values_that_do_not_overflow() {
+        for op in [Binary::Add, Binary::Subtract, Binary::Multiply] {
+            for constant in VALUES {
+                let safe = Bounds::safe_for(op, constant);
+                let ends = [safe.low - 1, safe.low, safe.high, safe.high + 1].map(i64::try_from);
+                for value in ends.into_iter().flatten() {
+                    assert_eq!(has(safe, value), of_ints(op, value, constant).is_some(), "{op:?} {value} {constant}");
+                }
+            }
+        }
     }
 
     #[test]

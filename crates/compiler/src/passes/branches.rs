@@ -72,6 +72,24 @@ fn edge_beyond(graph: &mut Graph, origin: Origin) -> Option<Edge> {
     }
 }
 
+/// Leads edges that are alike through one new block. The moves that pass their arguments are then written once, and
+/// each branch is a single jump.
+pub fn share_edges(graph: &mut Graph) {
+    for mut origins in graph.predecessors() {
+        while let Some(first) = origins.pop() {
+            let edge = graph.edge(first).clone();
+            let alike = Vec::from_iter(origins.extract_if(.., |origin| *graph.edge(*origin) == edge));
+            if alike.is_empty() || edge.arguments.is_empty() {
+                continue;
+            }
+            for origin in alike.into_iter().chain([first]) {
+                *graph.edge(origin) = Edge { to: graph.blocks.len(), arguments: Vec::new() };
+            }
+            graph.blocks.push(Block { exit: Exit::Jump(edge), ..Block::default() });
+        }
+    }
+}
+
 /// If-conversion: runs both arms of a short branch, and selects the result. What a game's code branches on, such as
 /// the owner of a cell, is seldom predictable, and one misprediction costs as much as dozens of operations.
 pub fn turn_into_selects(graph: &mut Graph) {

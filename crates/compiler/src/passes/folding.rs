@@ -13,7 +13,7 @@ pub fn fold(graph: &Graph, source: &Source) -> Option<u64> {
     let is_float = |reg: Reg| graph.regs[reg.0] == Type::Float;
     match *source {
         Source::Constant(bits) => Some(bits),
-        Source::Bounded(a, _) => graph.bits_of(a),
+        Source::Bounded(a, _) | Source::RoundedUp(a, _) => graph.bits_of(a),
         Source::Unary(op, a) => of_int(op, int(a)?),
         Source::Binary(op, a, b) if is_float(a) => of_floats(op, float(a)?, float(b)?),
         Source::Binary(op, a, b) => of_ints(op, int(a)?, int(b)?).map(i64::cast_unsigned),

@@ -10,10 +10,10 @@ use super::bounds::Bounds;
 use super::dominators::Dominators;
 use crate::context::field;
 use crate::graph::{Edge, Exit, Graph, Origin};
-use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
+use crate::ir::{Binary, CELL_BYTES, Comparison, MOST_CELLS_COPIED_INLINE, Op, Reg, Source, Type, Unary};
 
 /// After this many walks, a range that still grows is given up.
-const PATIENT_WALKS: usize = 10;
+const PATIENT_WALKS: usize = 16;
 /// A load from a constant array of up to this many cells gets the range of those cells.
 const MOST_CELLS_SCANNED: usize = 1_024;
 /// How far back among the conditions that hold a test is looked for.
@@ -44,6 +44,8 @@ pub struct Facts {
     regs: Vec<Fact>,
     /// For each slot, whether an address of `Base::Several` may point into it.
     pub is_shared: Vec<bool>,
+    /// How often the head of a loop can be reached each time that the loop runs, if that is known.
+    pub most_iterations: FxHashMap<usize, i64>,
 }
 
 struct Analysis<'a> {
@@ -61,6 +63,8 @@ struct Analysis<'a> {
     incoming: Vec<Option<Vec<Fact>>>,
     /// What each loop's parameters are known to need, from earlier walks.
     carried: FxHashMap<Reg, Fact>,
+    /// What came round to each loop's parameters in the latest walk.
+    came_round: FxHashMap<Reg, Fact>,
     walks: usize,
     has_widened: bool,
 }
@@ -108,7 +112,11 @@ pub fn narrow(graph: &mut Graph, data: &[u64]) -> Facts {
     }
     let origins = graph.predecessors();
     let mut analysis = Analysis {
-        facts: Facts { regs: vec![Fact::ANY; graph.regs.len()], is_shared: vec![false; graph.slots.len()] },
+        facts: Facts {
+            regs: vec![Fact::ANY; graph.regs.len()],
+            is_shared: vec![false; graph.slots.len()],
+            most_iterations: FxHashMap::default(),
+        },
         dominators: Dominators::of(&origins),
         graph,
         data,
@@ -118,6 +126,7 @@ pub fn narrow(graph: &mut Graph, data: &[u64]) -> Facts {
         undo: Vec::new(),
         incoming: Vec::new(),
         carried: FxHashMap::default(),
+        came_round: FxHashMap::default(),
         walks: 0,
         has_widened: false,
     };
@@ -127,6 +136,8 @@ pub fn narrow(graph: &mut Graph, data: &[u64]) -> Facts {
     while std::mem::take(&mut analysis.has_widened) {
         analysis.walk(false);
     }
+    // Widening overshoots. The last walk's assumptions held, so what came round in it is all that ever can.
+    analysis.carried = std::mem::take(&mut analysis.came_round);
     analysis.walk(true);
     analysis.facts
 }
@@ -134,6 +145,11 @@ pub fn narrow(graph: &mut Graph, data: &[u64]) -> Facts {
 impl Analysis<'_> {
     fn walk(&mut self, rewrites: bool) {
         self.walks += 1;
+        self.came_round.clear();
+        // The numbers of iterations are proven only by a walk whose assumptions all held, as the last but one's did.
+        if !rewrites {
+            self.facts.most_iterations.clear();
+        }
         self.incoming = vec![None; self.origins.len()];
         self.incoming[0] = Some(Vec::new());
         // The blocks that dominate the current one, each with the length that `undo` had before it.
@@ -145,19 +161,32 @@ impl Analysis<'_> {
             }
             path.push((block, self.undo.len()));
             if let Some(arguments) = self.incoming[block].take() {
-                self.enter(block, arguments);
+                self.enter(block, arguments, rewrites);
                 self.visit(block, rewrites);
             }
         }
         self.forget(0);
     }
 
-    fn enter(&mut self, block: usize, arguments: Vec<Fact>) {
-        for (parameter, argument) in self.graph.blocks[block].parameters.iter().zip(arguments) {
+    fn enter(&mut self, block: usize, arguments: Vec<Fact>, is_last_walk: bool) {
+        let iterations = self.facts.most_iterations.get(&block).copied().filter(|_| is_last_walk);
+        for (place, (parameter, argument)) in self.graph.blocks[block].parameters.iter().zip(arguments).enumerate() {
             let carried = self.carried.get(parameter).copied().unwrap_or(argument);
-            self.facts.regs[parameter.0] = self.facts.union(argument, carried);
+            let mut fact = self.facts.union(argument, carried);
+            if let Some(iterations) = iterations
+                && let Some((_, step)) = self.step_of(block, place)
+            {
+                let travelled = Bounds::exactly(0).union(Bounds::exactly(step * i128::from(iterations)));
+                let reached = Bounds::of_binary(Binary::Add, argument.bounds, travelled);
+                if reached.fits() {
+                    fact.bounds = fact.bounds.within(reached).unwrap_or(fact.bounds);
+                }
+            }
+            self.facts.regs[parameter.0] = fact;
         }
-        if let [only] = self.origins[block][..]
+        // What holds on the only way into a loop holds on every way back too.
+        let mut ways_in = self.origins[block].iter().filter(|origin| origin.block < block);
+        if let (Some(&only), None) = (ways_in.next(), ways_in.next())
             && let Exit::Branch(condition, _) = self.graph.blocks[only.block].exit
         {
             self.assume(condition, only.edge == 0, DEEPEST_CONDITION);
@@ -180,7 +209,7 @@ impl Analysis<'_> {
         }
         self.graph.blocks[block].ops = ops;
 
-        let mut exit = std::mem::take(&mut self.graph.blocks[block].exit);
+        let mut exit = self.graph.blocks[block].exit.clone();
         match &exit {
             Exit::Jump(edge) => self.follow(block, edge),
             Exit::Branch(condition, edges) => {
@@ -204,6 +233,9 @@ impl Analysis<'_> {
     fn follow(&mut self, from: usize, edge: &Edge) {
         let mut arguments = Vec::from_iter(edge.arguments.iter().map(|&argument| self.fact(argument)));
         if edge.to <= from {
+            if let Some(most) = self.most_iterations(edge.to) {
+                self.facts.most_iterations.insert(edge.to, most);
+            }
             return self.close_loop(edge.to, &arguments);
         }
         for (argument, &earlier) in arguments.iter_mut().zip(self.incoming[edge.to].iter().flatten()) {
@@ -212,9 +244,35 @@ impl Analysis<'_> {
         self.incoming[edge.to] = Some(arguments);
     }
 
+    /// If the only way back to a loop's head adds a constant to this parameter, returns the sum and the constant.
+    fn step_of(&self, head: usize, place: usize) -> Option<(Reg, i128)> {
+        let mut ways_back = self.origins[head].iter().filter(|origin| origin.block >= head);
+        let back = ways_back.next().filter(|_| ways_back.next().is_none())?;
+        let next = self.graph.blocks[back.block].exit.edges()[back.edge].arguments[place];
+        let &Some(Source::Binary(op @ (Binary::Add | Binary::Subtract), counter, step)) = self.sources.get(next.0)?
+        else {
+            return None;
+        };
+        let step = i128::from(self.graph.int_of(step)?);
+        let is_counter = step != 0 && counter == self.graph.blocks[head].parameters[place];
+        is_counter.then_some((next, if op == Binary::Add { step } else { -step }))
+    }
+
+    /// Called on the way back to a loop's head. A counter can take only so many steps within its range.
+    fn most_iterations(&self, head: usize) -> Option<i64> {
+        let iterations = (0..self.graph.blocks[head].parameters.len()).filter_map(|place| {
+            let (next, step) = self.step_of(head, place)?;
+            let Bounds { low, high } = self.bounds(next);
+            i32::try_from((high - low) / step.abs() + 2).ok()
+        });
+        iterations.min().map(i64::from)
+    }
+
     /// Checks that what comes round to the head of a loop is within what was assumed there.
     fn close_loop(&mut self, head: usize, arguments: &[Fact]) {
         for (&parameter, &argument) in self.graph.blocks[head].parameters.iter().zip(arguments) {
+            let earlier = self.came_round.get(&parameter).copied().unwrap_or(argument);
+            self.came_round.insert(parameter, self.facts.union(argument, earlier));
             // Conditions within the loop have narrowed the parameter since, and the first of them saved its range.
             let before_conditions = self.undo.iter().find(|(reg, _)| *reg == parameter).map(|&(_, bounds)| bounds);
             let now = self.facts.regs[parameter.0];
@@ -264,6 +322,7 @@ impl Analysis<'_> {
                 let promised = Bounds::new(0, most.into());
                 self.bounds(a).within(promised).unwrap_or(promised)
             }
+            Source::RoundedUp(a, _) => Bounds::new(0, self.bounds(a).high.max(0)),
             Source::Load(address, cell) if ty == Type::Int => self.of_data(address, cell).unwrap_or(widest),
             Source::Unary(op, a) => Bounds::of_unary(op, self.bounds(a)),
             Source::Binary(op, a, b) => {
@@ -332,6 +391,12 @@ impl Analysis<'_> {
                     self.restrict(b, of_b);
                 }
             }
+            Some(&Some(Source::Overflows(op, a, b))) if !holds => {
+                let safe = self.graph.int_of(b).map(|constant| Bounds::safe_for(op, constant));
+                if let Some(of_a) = safe.and_then(|safe| safe.within(self.bounds(a))) {
+                    self.restrict(a, of_a);
+                }
+            }
             _ => {}
         }
     }
@@ -350,6 +415,14 @@ impl Analysis<'_> {
 
     fn rewrite(&mut self, op: &mut Op) {
         op.for_each_operand(|reg| self.replace_if_constant(reg));
+        if let Op::Let(_, source) = op
+            && let Source::RoundedUp(count, from) = *source
+            && let Ok(most @ 0..=MOST_CELLS_COPIED_INLINE) = i64::try_from(self.bounds(count).high)
+            && let Fact { base: Base::Slot(slot), bounds: offset } = self.fact(from)
+            && offset.high / i128::from(CELL_BYTES) + i128::from(most) <= self.graph.slots[slot] as i128
+        {
+            *source = Source::Constant(most.cast_unsigned());
+        }
         // A signed division needs a correction for negative numbers, which a shift or a mask does without.
         if let Op::Let(_, Source::Binary(op @ (Binary::Divide | Binary::Remainder), a, b)) = op
             && let Some(divisor @ 1..) = self.graph.int_of(*b)

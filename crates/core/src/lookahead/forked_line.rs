@@ -21,12 +21,13 @@ struct ForkedLine {
 struct Ply {
     position: Box<dyn Position>,
     actor: Actor,
-    moves: Vec<Move>,
+    /// The number in each legal `Move`.
+    moves: Vec<i64>,
 }
 
 impl Ply {
     fn at(position: Box<dyn Position>) -> Self {
-        Self { actor: position.actor(), moves: position.moves(), position }
+        Self { actor: position.actor(), moves: position.moves().iter().map(|mv| mv.0.into()).collect(), position }
     }
 }
 
@@ -69,11 +70,11 @@ impl Line for ForkedLine {
     }
 
     fn move_at(&self, index: usize) -> Move {
-        self.top.moves[index]
+        Move(self.top.moves[index] as u32)
     }
 
-    fn move_code(&self, index: usize) -> u64 {
-        self.top.moves[index].0.into()
+    fn move_codes(&self) -> &[i64] {
+        &self.top.moves
     }
 
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()> {

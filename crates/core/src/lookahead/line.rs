@@ -23,8 +23,9 @@ pub trait Line: Send {
     /// The `Move` that `Position::moves` has at this index.
     fn move_at(&self, index: usize) -> Move;
 
-    /// A code that usually identifies the same move in other positions too. The history heuristic is keyed by it.
-    fn move_code(&self, index: usize) -> u64;
+    /// For each legal move, a code that usually identifies it in other positions too. The history heuristic is keyed by
+    /// it.
+    fn move_codes(&self) -> &[i64];
 
     /// Appends the probability of each outcome to `out`, at a chance node.
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()>;
@@ -52,6 +53,12 @@ pub trait Line: Send {
     /// The weighted sum of the position's primitives for `seat`, without the cost of a batch. On `None` the caller uses
     /// `board`, which gives the same sum, and also reports any error in the game's code.
     fn sum(&mut self, _seat: usize) -> Option<f64> {
+        None
+    }
+
+    /// The `sum` after a legal move, without the cost of making the move and taking it back. It is `None` as well if the
+    /// move ends the game.
+    fn sum_after(&mut self, _index: usize, _seat: usize) -> Option<f64> {
         None
     }
 

@@ -103,10 +103,17 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
     }
 
     /// Searches the legal move `index` from the current position, and returns its value including its reward.
-    #[inline]
+    #[inline(always)]
     pub fn value_of_move(&mut self, index: usize, reward: f64, path: PathState, window: Window) -> Result<V, Stop> {
         let next = self.after_move(path, reward);
         let added = if self.walker.scale.win.is_some() { 0.0 } else { reward };
+        if next.depth == self.depth
+            && self.max_tree_size.is_none()
+            && let Some(value) = V::of_move(self.walker, index, next.rewards)?
+        {
+            self.horizons_met += 1;
+            return Ok(value.after_reward(added, window, self.walker));
+        }
         self.walker.play(index)?;
         let value = self.value(next, window.less(added));
         self.walker.line.take_back();
@@ -220,18 +227,19 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
     ) -> Result<(usize, V), Stop> {
         let is_ally = self.walker.stake_of(mover) > 0.0;
         let first_reward = self.memory.numbers.len();
-        self.walker.add_rewards(mover, path.depth + 1, &mut self.memory.numbers)?;
+        let has_rewards = self.walker.has_rewards;
+        if has_rewards {
+            self.walker.add_rewards(mover, path.depth + 1, &mut self.memory.numbers)?;
+        }
         // Max^n cannot prune, so move ordering gains nothing, and it would change how ties are broken.
         let earlier_best = if V::PRUNES { earlier_best } else { None };
-        let sorted = self.memory.ordering.push(self.walker.line, is_ally, earlier_best);
+        let sorted = self.memory.ordering.push(self.walker.line.move_codes(), is_ally, earlier_best);
         let mut best = (0, V::default());
         let mut best_gain = f64::NEG_INFINITY;
         for order in sorted.clone() {
-            if order == sorted.start + 1 {
-                self.memory.ordering.sort(order..sorted.end);
-            }
-            let index = self.memory.ordering.move_at(order);
-            let value = self.value_of_move(index, self.memory.numbers[first_reward + index], path, window)?;
+            let index = self.memory.ordering.move_at(order, &sorted);
+            let reward = if has_rewards { self.memory.numbers[first_reward + index] } else { 0.0 };
+            let value = self.value_of_move(index, reward, path, window)?;
             let gain = value.to_mover(mover, is_ally);
             if gain <= best_gain {
                 continue;
@@ -244,7 +252,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
                 window.beta = window.beta.min(value.own());
             }
             if window.alpha >= window.beta {
-                self.memory.ordering.note_cut_off(self.walker.line, is_ally, index, self.depth - path.depth);
+                self.memory.ordering.note_cut_off(order, self.depth - path.depth);
                 break;
             }
         }

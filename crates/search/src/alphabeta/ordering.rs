@@ -1,11 +1,16 @@
 //! Move ordering by the history heuristic. The sooner the best move is tried, the more alpha-beta can prune.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
-use plotwright_core::{Line, mix};
+use plotwright_core::mix;
 
 const HISTORY_ENTRIES: usize = 1024;
+const SLOT_BITS: u32 = HISTORY_ENTRIES.ilog2();
+const INDEX_BITS: u32 = 22;
+const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
+const HIGHEST_PRIORITY: u64 = u64::MAX >> (SLOT_BITS + INDEX_BITS);
+/// Of up to this many moves, the next to try is found by a scan, which mispredicts fewer branches than a sort.
+const MOST_MOVES_SCANNED: usize = 12;
 
 #[derive(Default)]
 pub struct MoveOrdering {
@@ -15,10 +20,23 @@ pub struct MoveOrdering {
     candidates: Vec<Candidate>,
 }
 
+/// From the high bits down: a move's priority, its index with the bits inverted, and its slot in the history. So the
+/// greatest is the one to try first, and of equals the first legal move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
-    priority: Reverse<u64>,
-    index: usize,
+struct Candidate(u64);
+
+impl Candidate {
+    fn new(priority: u64, index: usize, slot: usize) -> Self {
+        Self((priority << INDEX_BITS | !(index as u64) & INDEX_MASK) << SLOT_BITS | slot as u64)
+    }
+
+    fn index(self) -> usize {
+        (!self.0 >> SLOT_BITS & INDEX_MASK) as usize
+    }
+
+    fn slot(self) -> usize {
+        self.0 as usize % HISTORY_ENTRIES
+    }
 }
 
 impl MoveOrdering {
@@ -28,33 +46,38 @@ impl MoveOrdering {
         self.candidates.clear();
     }
 
-    /// Pushes the legal moves, with the previous pass's best move first. Returns their range on the stack. The first
-    /// move often causes a cutoff, so the others are not in order until `sort` is called.
+    /// Pushes the legal moves, of which the previous pass's best is to be tried first. Returns their places on the stack.
     #[inline]
-    pub fn push(&mut self, line: &dyn Line, is_own: bool, earlier_best: Option<usize>) -> Range<usize> {
+    pub fn push(&mut self, codes: &[i64], is_own: bool, earlier_best: Option<usize>) -> Range<usize> {
         let first = self.candidates.len();
-        let mut best = Candidate { priority: Reverse(0), index: 0 };
-        self.candidates.extend((0..line.move_count()).map(|index| {
-            let priority = if earlier_best == Some(index) { u64::MAX } else { self.history[slot(line, is_own, index)] };
-            if priority > best.priority.0 {
-                best = Candidate { priority: Reverse(priority), index };
-            }
-            Candidate { priority: Reverse(priority), index }
+        let history = &self.history[..HISTORY_ENTRIES];
+        self.candidates.extend(codes.iter().enumerate().map(|(index, code)| {
+            let slot = mix(code.cast_unsigned(), is_own.into()) as usize % HISTORY_ENTRIES;
+            Candidate::new(history[slot], index, slot)
         }));
-        if best.index > 0 {
-            self.candidates.swap(first, first + best.index);
+        if let Some(index) = earlier_best
+            && let Some(best) = self.candidates.get_mut(first + index)
+        {
+            *best = Candidate::new(HIGHEST_PRIORITY, index, best.slot());
         }
         first..self.candidates.len()
     }
 
+    /// The index of the move to try at this place, which must be asked for in order. The first move often causes a
+    /// cutoff, so the others are put in order only when they are needed.
     #[inline]
-    pub fn sort(&mut self, places: Range<usize>) {
-        self.candidates[places].sort_unstable();
-    }
-
-    #[inline]
-    pub fn move_at(&self, place: usize) -> usize {
-        self.candidates[place].index
+    pub fn move_at(&mut self, place: usize, places: &Range<usize>) -> usize {
+        let rest = &mut self.candidates[place..places.end];
+        if place == places.start || places.len() <= MOST_MOVES_SCANNED {
+            let mut best = rest[0];
+            for other in &mut rest[1..] {
+                (best, *other) = (Candidate(best.0.max(other.0)), Candidate(best.0.min(other.0)));
+            }
+            rest[0] = best;
+        } else if place == places.start + 1 {
+            rest.sort_unstable_by(|a, b| b.cmp(a));
+        }
+        rest[0].index()
     }
 
     #[inline]
@@ -63,12 +86,8 @@ impl MoveOrdering {
     }
 
     #[inline]
-    pub fn note_cut_off(&mut self, line: &dyn Line, is_own: bool, index: usize, depth_left: u32) {
-        self.history[slot(line, is_own, index)] += u64::from(depth_left * depth_left);
+    pub fn note_cut_off(&mut self, place: usize, depth_left: u32) {
+        let score = &mut self.history[self.candidates[place].slot()];
+        *score = (*score + u64::from(depth_left * depth_left)).min(HIGHEST_PRIORITY - 1);
     }
-}
-
-#[inline]
-fn slot(line: &dyn Line, is_own: bool, index: usize) -> usize {
-    mix(line.move_code(index), is_own.into()) as usize % HISTORY_ENTRIES
 }

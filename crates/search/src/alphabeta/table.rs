@@ -10,6 +10,8 @@ const MOST_BYTES: usize = 24 << 20;
 #[derive(Default)]
 pub struct TranspositionTable<V> {
     entries: Vec<TableEntry<V>>,
+    /// A byte of each entry's key. These fit in the processor's cache, so that most lookups that fail never wait for memory.
+    tags: Vec<u8>,
     /// The number of entries stored since the table last grew.
     stored: usize,
 }
@@ -33,12 +35,18 @@ impl<V: Copy + Default> TranspositionTable<V> {
     pub fn clear(&mut self) {
         self.entries.clear();
         self.entries.resize(FEWEST_ENTRIES, TableEntry::default());
+        self.tags.clear();
+        self.tags.resize(FEWEST_ENTRIES, 0);
         self.stored = 0;
     }
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<TableEntry<V>> {
-        let entry = self.entries[self.index(key)];
+        let index = self.index(key);
+        if self.tags[index] != tag_of(key) {
+            return None;
+        }
+        let entry = self.entries[index];
         (entry.key == key && entry.pass > 0).then_some(entry)
     }
 
@@ -48,14 +56,21 @@ impl<V: Copy + Default> TranspositionTable<V> {
         if self.stored > self.entries.len() / 4 && 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
             // Doubling by copying needs no rehash, since one of each entry's two copies is in the right slot.
             self.entries.extend_from_within(..);
+            self.tags.extend_from_within(..);
             self.stored = 0;
         }
         let index = self.index(entry.key);
         self.entries[index] = entry;
+        self.tags[index] = tag_of(entry.key);
     }
 
     #[inline]
     fn index(&self, key: u64) -> usize {
         key as usize & (self.entries.len() - 1)
     }
+}
+
+#[inline]
+fn tag_of(key: u64) -> u8 {
+    key.to_be_bytes()[0]
 }

@@ -26,6 +26,11 @@ pub trait Value: Copy + Default {
     /// Evaluates the current position as a leaf. See `Walker::value`.
     fn of_position(walker: &mut Walker<'_>, depth: u32, rewards: f64) -> Result<Self>;
 
+    /// Evaluates the position after a move as a leaf, if that can be done without making the move.
+    fn of_move(_walker: &mut Walker<'_>, _index: usize, _rewards: f64) -> Result<Option<Self>> {
+        Ok(None)
+    }
+
     /// The value to the deciding seat.
     fn own(&self) -> f64;
 
@@ -74,6 +79,11 @@ impl Value for f64 {
     }
 
     #[inline]
+    fn of_move(walker: &mut Walker<'_>, index: usize, rewards: f64) -> Result<Option<Self>> {
+        walker.value_after(index, rewards)
+    }
+
+    #[inline]
     fn own(&self) -> f64 {
         *self
     }
@@ -90,6 +100,9 @@ impl Value for f64 {
 
     #[inline]
     fn after_reward(self, reward: f64, window: Window, _walker: &Walker<'_>) -> Self {
+        if reward == 0.0 {
+            return reward + self;
+        }
         // Rounding in the addition must not move a bound inside the window, where it would pass for an exact value.
         match window.less(reward).bound_of(self) {
             Bound::Exact => reward + self,

@@ -9,7 +9,7 @@ use super::batch::Batch;
 use super::determinize::InformationSet;
 use super::game::Game;
 use super::variation::Root;
-use crate::game::program::WeightedSum;
+use crate::game::program::{GameProgram, WeightedSum};
 
 pub struct StateStack {
     game: Arc<Game>,
@@ -25,6 +25,7 @@ pub struct StateStack {
     sum: WeightedSum,
     // Scratch buffers.
     spare_states: [Vec<u64>; 2],
+    spare_moves: Vec<i64>,
     odds: Vec<f64>,
 }
 
@@ -56,6 +57,7 @@ impl StateStack {
             top: Frame { actor: root.actor, first_cell: 0, first_move: 0, move_count: 0 },
             sum: WeightedSum::default(),
             spare_states: Default::default(),
+            spare_moves: Vec::new(),
             odds: Vec::new(),
         }
     }
@@ -145,13 +147,45 @@ impl StateStack {
     }
 
     fn rollout(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
-        let Self { game, batch, states, legal, top, spare_states: [state, next], odds, .. } = self;
+        if self.game.program.steps_in_place() {
+            let (top, length_before, rng_before) = (self.top, self.batch.variation.moves.len(), rng.clone());
+            let in_place = |program: &GameProgram, [state, _]: &mut [Vec<u64>; 2], mv, legal: &mut Vec<i64>, header| {
+                Ok(program.step_in_place(state, mv, legal, header))
+            };
+            // The rollout writes its turns over the top frame's moves.
+            self.spare_moves.clear();
+            self.spare_moves.extend_from_slice(top.moves(&self.legal));
+            if let Some(made) = self.rollout_by(in_place, rng, most)? {
+                return Ok(made);
+            }
+            // The code bailed halfway through changing the state, so the same rollout is played again, with copies.
+            self.legal[top.first_move..][..top.move_count].copy_from_slice(&self.spare_moves);
+            self.batch.variation.moves.truncate(length_before);
+            (self.top, *rng) = (top, rng_before);
+        }
+        let by_copying =
+            |program: &GameProgram, [state, next]: &mut [Vec<u64>; 2], mv, legal: &mut Vec<i64>, header| {
+                std::mem::swap(state, next);
+                program.step(next, mv, state, legal, header).map(Some)
+            };
+        Ok(self.rollout_by(by_copying, rng, most)?.unwrap_or_default())
+    }
+
+    /// `step` plays a move on the first of the spare states. If it gives `None`, so does this.
+    #[inline]
+    fn rollout_by(
+        &mut self,
+        step: impl Fn(&GameProgram, &mut [Vec<u64>; 2], i64, &mut Vec<i64>, usize) -> Result<Option<(Actor, usize)>>,
+        rng: &mut Rng,
+        most: u64,
+    ) -> Result<Option<u64>> {
+        let Self { game, batch, states, legal, top, spare_states, odds, .. } = self;
         let top_state = &mut states[top.first_cell..][..game.cells];
         let moves = &mut batch.variation.moves;
         let length_before = moves.len();
         let mut made_by_seats = 0;
         let mut chance_streak = 0;
-        state.copy_from_slice(top_state);
+        spare_states[0].copy_from_slice(top_state);
         while made_by_seats < most {
             let choices = top.moves(legal);
             let index = match top.actor {
@@ -159,7 +193,7 @@ impl StateStack {
                 Actor::Chance => {
                     chance_streak += 1;
                     game.check_chance_streak(chance_streak)?;
-                    game.sample_chance_move(state, choices, rng, odds)?
+                    game.sample_chance_move(&spare_states[0], choices, rng, odds)?
                 }
                 Actor::Seat(_) => {
                     chance_streak = 0;
@@ -169,11 +203,13 @@ impl StateStack {
             };
             let mv = choices[index];
             moves.push(mv);
-            (top.actor, top.move_count) = game.program.step(state, mv, next, legal, top.first_move - TURN_HEADER)?;
-            std::mem::swap(state, next);
+            let Some(turn) = step(&game.program, spare_states, mv, legal, top.first_move - TURN_HEADER)? else {
+                return Ok(None);
+            };
+            (top.actor, top.move_count) = turn;
         }
-        top_state.copy_from_slice(state);
-        Ok((moves.len() - length_before) as u64)
+        top_state.copy_from_slice(&spare_states[0]);
+        Ok(Some((moves.len() - length_before) as u64))
     }
 }
 
@@ -210,8 +246,8 @@ impl Line for StateStack {
         Move(index as u32)
     }
 
-    fn move_code(&self, index: usize) -> u64 {
-        self.legal[self.top.first_move + index] as u64
+    fn move_codes(&self) -> &[i64] {
+        self.top.moves(&self.legal)
     }
 
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()> {
@@ -280,6 +316,19 @@ impl Line for StateStack {
         let view = &mut self.spare_states[0];
         self.game.program.view(state, seat, view).ok()?;
         self.sum.of(view, seat)
+    }
+
+    fn sum_after(&mut self, index: usize, seat: usize) -> Option<f64> {
+        let Self { game, states, legal, top, sum, spare_states: [next, _], .. } = self;
+        if game.has_secrets() {
+            return None;
+        }
+        let mv = legal[top.first_move + index];
+        let turn = &mut legal[top.first_move + top.move_count..];
+        let (_, 1..) = game.program.fused_step(&states[top.first_cell..][..game.cells], mv, next, turn)? else {
+            return None;
+        };
+        sum.of(next, seat)
     }
 
     fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch> {

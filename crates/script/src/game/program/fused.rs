@@ -52,14 +52,44 @@ impl GameProgram {
         turns: &mut Vec<i64>,
         first: usize,
     ) -> Result<(Actor, usize)> {
-        if let Some(Some(code)) = self.fused.step.get()
-            && let Some(turn) = turns.get_mut(first..)
-            && code.run_step(state, mv, next, turn)
-        {
-            let count = turn[1] as usize;
-            return Ok((if count == 0 { Actor::Nobody } else { self.actor_numbered(turn[0])? }, count));
+        match turns.get_mut(first..).and_then(|turn| self.fused_step(state, mv, next, turn)) {
+            Some(turn) => Ok(turn),
+            None => self.step_in_parts(state, mv, next, turns, first),
         }
-        self.step_in_parts(state, mv, next, turns, first)
+    }
+
+    /// Like `step`, but only by the fused code. Returns `None` if `step` must be called.
+    #[inline(always)]
+    pub fn fused_step(&self, state: &[u64], mv: i64, next: &mut [u64], turn: &mut [i64]) -> Option<(Actor, usize)> {
+        let code = self.fused.step.get()?.as_ref()?;
+        if code.run_step(state, mv, next, turn) { self.read_turn(turn) } else { None }
+    }
+
+    pub fn steps_in_place(&self) -> bool {
+        matches!(self.fused.step.get(), Some(Some(code)) if code.can_run_in_place)
+    }
+
+    /// Like `step`, but changes `state` itself. If it returns `None`, the state may be only partly changed.
+    #[inline(always)]
+    pub fn step_in_place(
+        &self,
+        state: &mut [u64],
+        mv: i64,
+        turns: &mut Vec<i64>,
+        first: usize,
+    ) -> Option<(Actor, usize)> {
+        let code = self.fused.step.get()?.as_ref()?;
+        if turns.len() < first + code.turn_cells {
+            turns.resize(first + code.turn_cells, 0);
+        }
+        let turn = &mut turns[first..];
+        if code.run_step_in_place(state, mv, turn) { self.read_turn(turn) } else { None }
+    }
+
+    #[inline(always)]
+    fn read_turn(&self, turn: &[i64]) -> Option<(Actor, usize)> {
+        let count = turn[1] as usize;
+        Some((if count == 0 { Actor::Nobody } else { self.actor_numbered(turn[0]).ok()? }, count))
     }
 
     #[inline(never)]
