@@ -11,6 +11,7 @@ pub struct Walker<'a> {
     pub(super) line: &'a mut dyn Line,
     /// The seat that is deciding at the root.
     pub(super) seat: usize,
+    pub(super) seats: usize,
     pub(super) nodes: u64,
     pub(super) has_rewards: bool,
     pub(super) has_evaluation: bool,
@@ -32,6 +33,7 @@ impl<'a> Walker<'a> {
         }
         Self {
             line_can_evaluate: terms.is_some(),
+            seats: line.seats(),
             line,
             seat,
             nodes: 0,
@@ -123,7 +125,7 @@ impl<'a> Walker<'a> {
     fn read_payoffs_if_they_count(&mut self) -> Result<()> {
         if self.line.actor() == Actor::Nobody || self.goes_by_running_payoffs() {
             self.payoffs.clear();
-            for seat in 0..self.line.seats() {
+            for seat in 0..self.seats {
                 self.payoffs.push(self.line.payoff(seat)?);
             }
         }

@@ -3,7 +3,7 @@
 use plotwright_language::{Expr, For, Kind, Loop};
 
 use super::state::{Exits, Flow, Lowerer, SlotKey, Stop, Target, Value, Want, unsupported};
-use super::unrolling::MeasuredLoop;
+use super::unrolling::{Copies, MeasuredLoop};
 use crate::Shape;
 use crate::ir::{Binary, Comparison, Label, Op, Reg, Source, Type};
 
@@ -37,21 +37,23 @@ struct LoopStart {
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn repeat(&mut self, syntax: &Expr, repeat: &'a Loop, want: Want) -> Flow {
         let exits = Exits { on_break: self.merge(syntax, want), on_continue: self.code.label() };
+        let end = self.code.label();
+        let key = self.key(syntax, 0);
+        // A copy for the first iteration knows what the variables start as, and many loops get no further.
+        if self.unrolled.contains(&key) {
+            let cost_before = self.state.lowered.cost;
+            let on_continue = self.code.label();
+            self.iteration(repeat, Exits { on_continue, ..exits }, end)?;
+            self.code.push(Op::Label(on_continue));
+            let cost = std::mem::replace(&mut self.state.lowered.cost, cost_before) - cost_before;
+            self.charge(cost);
+        }
         let start = self.begin_measuring(None);
         let upkeep = self.begin_upkeep();
         let head = self.code.label();
-        let end = self.code.label();
         self.code.push(Op::Label(head));
-        if repeat.after_body.is_none() {
-            self.test(&repeat.condition, true, end)?;
-        }
-        let mut outcome = self.loop_body(exits, &repeat.body).map(drop);
-        // `continue` skips the condition of a `do`, as it does in Rhai.
-        if let Some(holds) = repeat.after_body {
-            outcome = outcome.and_then(|()| self.test(&repeat.condition, holds, end));
-        }
-        self.catch(outcome)?;
-        self.end_measuring(start, None);
+        self.iteration(repeat, exits, end)?;
+        self.end_measuring(start, Some((key, Copies::First)));
         self.end_iteration(exits.on_continue, &upkeep)?;
         self.code.ops.extend([Op::Jump(head), Op::Label(end)]);
         if repeat.after_body.is_none() && matches!(repeat.condition.kind, Kind::Bool(true)) {
@@ -60,6 +62,19 @@ impl<'a> Lowerer<'a, '_> {
             self.jump_to_merge(exits.on_break, Ok(Value::unit()))?;
         }
         self.finish_merge(exits.on_break)
+    }
+
+    /// Lowers the condition and the body of a `loop`, `while` or `do`. It jumps to `end` if the condition stops the loop.
+    fn iteration(&mut self, repeat: &'a Loop, exits: Exits, end: Label) -> Flow<()> {
+        if repeat.after_body.is_none() {
+            self.test(&repeat.condition, true, end)?;
+        }
+        let mut outcome = self.loop_body(exits, &repeat.body).map(drop);
+        // `continue` skips the condition of a `do`, as it does in Rhai.
+        if let Some(holds) = repeat.after_body {
+            outcome = outcome.and_then(|()| self.test(&repeat.condition, holds, end));
+        }
+        self.catch(outcome).map(drop)
     }
 
     pub(super) fn for_each(&mut self, syntax: &'a Expr, each: &'a For, want: Want) -> Flow {
@@ -122,7 +137,7 @@ impl<'a> Lowerer<'a, '_> {
         let next = self.code.label();
         let outcome = body(self, counter.index, next);
         self.catch(outcome)?;
-        self.end_measuring(start, known_count.map(|count| (counting.key, count as usize)));
+        self.end_measuring(start, known_count.map(|count| (counting.key, Copies::Each(count as usize))));
         let pays_at_end = |&count: &i64| {
             count <= MOST_ITERATIONS_ON_CREDIT && !counting.may_leave && self.state.batch_sites == start.batch_sites
         };
@@ -149,7 +164,7 @@ impl<'a> Lowerer<'a, '_> {
         start
     }
 
-    fn end_measuring(&mut self, start: LoopStart, candidate: Option<(SlotKey, usize)>) {
+    fn end_measuring(&mut self, start: LoopStart, candidate: Option<(SlotKey, Copies)>) {
         let can_be_copied = self.code.frame_cells() - start.frame_cells <= MAX_ITERATION_CELLS
             && self.state.batch_sites == start.batch_sites
             && !matches!(self.target, Target::Call(..));

@@ -55,7 +55,7 @@ pub fn lower_function(
         Target::Call(arguments, _) => arguments.iter().map(Shape::cells).sum(),
         Target::Rule(signature, _) => {
             // If fused code bails, its functions are called one by one.
-            lowered.may_overcharge = !matches!(signature.fusion, Fusion::None) && lowered.functions.len() == 1;
+            lowered.may_overcharge = target.is_fused() && lowered.functions.len() == 1;
             lowered.result_cells = signature.cells_of_result();
             signature.layout.cells()
         }
@@ -69,7 +69,7 @@ pub fn lower_function(
 
 fn lower_typed(job: &Job<'_>) -> Result<Lowered> {
     let typed = job.infer_shapes()?;
-    let unrolled = unrolling::choose(&typed.rolled.loops);
+    let unrolled = unrolling::choose(&typed.rolled.loops, job.target.is_fused());
     if unrolled.is_empty() {
         return Ok(typed.rolled.lowered);
     }

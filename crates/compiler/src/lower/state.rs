@@ -8,7 +8,7 @@ use super::unrolling::MeasuredLoop;
 use crate::ir::{Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::layout::CellGrid;
 use crate::natives::NO_ANSWER;
-use crate::{Input, Layout, RuleSignature, Shape, StringTable, ir};
+use crate::{Fusion, Input, Layout, RuleSignature, Shape, StringTable, ir};
 
 const FREE_CELLS: usize = 160;
 const CELLS_PER_OPERATION: usize = 8;
@@ -33,6 +33,10 @@ pub enum ArrayCapacity {
 }
 
 impl Target<'_> {
+    pub fn is_fused(self) -> bool {
+        matches!(self, Self::Rule(signature, _) if !matches!(signature.fusion, Fusion::None))
+    }
+
     pub fn room(self) -> ArrayCapacity {
         if let Self::Call(_, room) | Self::Rule(_, room) = self { room } else { ArrayCapacity::Usual }
     }

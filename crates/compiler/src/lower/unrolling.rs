@@ -6,13 +6,17 @@ use super::state::SlotKey;
 
 /// The most IR operations that unrolling may add to a function. This bounds the delay of a hot reload.
 const MOST_ADDED_OPS: usize = 10_000;
+/// The same for fused code, which is not made until a search needs it, and where most of its time then goes.
+const MOST_ADDED_TO_FUSED_CODE: usize = 25_000;
 /// Copies of a body that has a loop of its own save less, so they may add only this many.
-const MOST_ADDED_AROUND_A_LOOP: usize = MOST_ADDED_OPS / 4;
+const MOST_ADDED_AROUND_A_LOOP: usize = 5_000;
+/// Peeling pays only for a loop that is itself started many times.
+const LEAST_HEAT_TO_PEEL: f64 = 5.0;
 
 /// A loop, as it was lowered without unrolling.
 pub struct MeasuredLoop {
-    /// Its key and its number of iterations, if it can be unrolled.
-    pub candidate: Option<(SlotKey, usize)>,
+    /// `None` if its body cannot be copied.
+    pub candidate: Option<(SlotKey, Copies)>,
     pub ops: usize,
     /// The `Pass::heat` of its body.
     pub heat: f64,
@@ -20,33 +24,55 @@ pub struct MeasuredLoop {
     pub first_inside: usize,
 }
 
-pub fn choose(loops: &[MeasuredLoop]) -> HashSet<SlotKey> {
+/// The iterations that would get their own copy of the body.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Copies {
+    /// All of them, since there are always this many.
+    Each(usize),
+    /// Only the first, which is called *peeling*.
+    First,
+}
+
+impl Copies {
+    fn count(self) -> usize {
+        if let Self::Each(count) = self { count } else { 2 }
+    }
+}
+
+pub fn choose(loops: &[MeasuredLoop], is_fused: bool) -> HashSet<SlotKey> {
     let mut candidates = Vec::from_iter(loops.iter().enumerate().filter_map(|(index, measured)| {
-        let (key, count) = measured.candidate?;
-        let gain_for_its_size = measured.heat - (measured.ops.saturating_mul(count) as f64).log2();
-        Some((gain_for_its_size, index, key, count))
+        let (key, copies) = measured.candidate?;
+        let gain_for_its_size = measured.heat - (measured.ops.saturating_mul(copies.count()) as f64).log2();
+        Some((gain_for_its_size, index, key, copies))
     }));
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let mut body_sizes = Vec::from_iter(loops.iter().map(|measured| measured.ops));
-    let mut copies = vec![None; loops.len()];
-    let mut room = MOST_ADDED_OPS;
+    let mut decided: Vec<Option<Copies>> = vec![None; loops.len()];
+    let mut room = if is_fused { MOST_ADDED_TO_FUSED_CODE } else { MOST_ADDED_OPS };
     let mut chosen = HashSet::new();
-    for (_, index, key, count) in candidates {
+    for (_, index, key, copies) in candidates {
+        let count_of = |outer: usize| decided[outer].map_or(1, Copies::count);
         let outer_loops = (index + 1..loops.len()).filter(|&outer| loops[outer].first_inside <= index);
-        let growth = body_sizes[index].saturating_mul(count - 1);
-        let added = outer_loops.clone().fold(growth, |added, outer| added.saturating_mul(copies[outer].unwrap_or(1)));
-        let holds_a_loop = copies[loops[index].first_inside..index].contains(&None);
-        if added > room || (holds_a_loop && added > MOST_ADDED_AROUND_A_LOOP) {
+        let growth = body_sizes[index].saturating_mul(copies.count() - 1);
+        let added = outer_loops.clone().fold(growth, |added, outer| added.saturating_mul(count_of(outer)));
+        let holds_a_loop =
+            decided[loops[index].first_inside..index].iter().any(|it| !matches!(it, Some(Copies::Each(_))));
+        let most = match copies {
+            Copies::First if holds_a_loop || loops[index].heat < LEAST_HEAT_TO_PEEL => 0,
+            _ if holds_a_loop => room.min(MOST_ADDED_AROUND_A_LOOP),
+            _ => room,
+        };
+        if added > most {
             continue;
         }
         room -= added;
-        copies[index] = Some(count);
-        chosen.insert(key);
         outer_loops.fold(growth, |growth, outer| {
             body_sizes[outer] += growth;
-            growth * copies[outer].unwrap_or(1)
+            growth * count_of(outer)
         });
+        decided[index] = Some(copies);
+        chosen.insert(key);
     }
     chosen
 }

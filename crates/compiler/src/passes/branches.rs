@@ -2,7 +2,7 @@
 
 use super::folding;
 use crate::graph::{Block, Edge, Exit, Graph, Origin};
-use crate::ir::{Binary, Op, Reg, Source, Type, Unary};
+use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 
 /// The most operations in a block that an edge may be led past.
 const MOST_OPS_SKIPPED: usize = 3;
@@ -69,6 +69,41 @@ fn edge_beyond(graph: &mut Graph, origin: Origin) -> Option<Edge> {
         Exit::Jump(edge) => Some(edge),
         Exit::Branch(condition, [yes, no]) => Some(if graph.bits_of(condition)? == 0 { no } else { yes }),
         Exit::Bail | Exit::Finish => None,
+    }
+}
+
+/// Makes one branch of two in a row that compare the same value and lead to the same place, as `cell == EMPTY` and then
+/// `cell == own` do. Only one outcome is then left for the processor to guess.
+pub fn join_tests(graph: &mut Graph) {
+    let origins = graph.predecessors();
+    let tested = |block: &Block, condition: Reg| {
+        block.ops.iter().find_map(|op| match *op {
+            Op::Let(reg, Source::Compare(Comparison::Equal | Comparison::NotEqual, a, _)) if reg == condition => {
+                Some(a)
+            }
+            _ => None,
+        })
+    };
+    for block in 0..graph.blocks.len() {
+        let Exit::Branch(first, edges) = graph.blocks[block].exit.clone() else { continue };
+        for (onward, edge) in edges.iter().enumerate() {
+            let next = &graph.blocks[edge.to];
+            let Exit::Branch(second, later) = next.exit.clone() else { continue };
+            let Some(shared) = later.iter().position(|other| *other == edges[1 - onward]) else { continue };
+            let is_same_value = tested(&graph.blocks[block], first).is_some_and(|a| tested(next, second) == Some(a));
+            let has_no_check = next.ops.iter().all(|op| matches!(op, Op::Let(..)));
+            if !(origins[edge.to].len() == 1 && is_same_value && has_no_check && are_cheap(&next.ops)) {
+                continue;
+            }
+            let Block { ops, .. } = std::mem::take(&mut graph.blocks[edge.to]);
+            graph.blocks[block].ops.extend(ops);
+            let [first, second] = [(first, onward == 1), (second, shared == 0)].map(|(condition, leaves)| {
+                if leaves { condition } else { define(graph, block, Type::Bool, Source::Unary(Unary::Not, condition)) }
+            });
+            let either = define(graph, block, Type::Bool, Source::Binary(Binary::Or, first, second));
+            graph.blocks[block].exit = Exit::Branch(either, [later[shared].clone(), later[1 - shared].clone()]);
+            break;
+        }
     }
 }
 

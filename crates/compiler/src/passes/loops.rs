@@ -37,7 +37,7 @@ impl Loops {
     }
 
     /// The loops that a block is in, innermost first.
-    fn enclosing(&self, block: usize) -> impl Iterator<Item = usize> {
+    pub fn enclosing(&self, block: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.around_block[block], |&head| self.around_loop[head])
     }
 }

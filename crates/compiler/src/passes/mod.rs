@@ -47,6 +47,8 @@ pub fn optimise(function: Function, lowered: &Lowered) -> Graph {
     simplify(&mut graph);
     // This comes last, since a branch teaches the range analysis more than a select does.
     branches::turn_into_selects(&mut graph);
+    tidy(&mut graph);
+    branches::join_tests(&mut graph);
     simplify(&mut graph);
     branches::share_edges(&mut graph);
     tidy(&mut graph);

@@ -9,8 +9,10 @@ use super::ranges::Facts;
 use crate::graph::Graph;
 use crate::ir::Op;
 
-/// A loop that could spend more than this pays for each iteration as it starts.
+/// A loop is prepaid if it could spend at most this each time that it runs.
 const MOST_PREPAID: i64 = 1 << 14;
+/// It is also prepaid if it could spend at most this, however often the loops around it make it run.
+const MOST_PREPAID_IN_A_CALL: i64 = limits::CALL_OPERATIONS as i64 / 32;
 
 pub fn prepay(graph: &mut Graph, facts: &Facts) {
     graph.reports_fuel = false;
@@ -27,8 +29,10 @@ pub fn prepay(graph: &mut Graph, facts: &Facts) {
     }
     let mut still_counts = false;
     for head in (1..owed.len()).rev() {
-        let most = facts.most_iterations.get(&head).map(|&iterations| owed[head].saturating_mul(iterations));
-        if let Some(most @ ..=MOST_PREPAID) = most {
+        let times = |cost: i64, head: usize| Some(cost.saturating_mul(*facts.most_iterations.get(&head)?));
+        let in_whole_call = loops.enclosing(head).try_fold(owed[head], times);
+        let is_affordable = in_whole_call.is_some_and(|cost| cost <= MOST_PREPAID_IN_A_CALL);
+        if let Some(most) = times(owed[head], head).filter(|&most| most <= MOST_PREPAID || is_affordable) {
             let outer = &mut owed[loops.around_loop[head].unwrap_or(0)];
             *outer = outer.saturating_add(most);
         } else if owed[head] > 0 {

@@ -67,6 +67,6 @@ impl SizeCounter {
             return 0;
         }
         let root = turn.root.as_ref().map_or(0, |root| self.batch(&root.moves));
-        root + turn.fields.iter().map(|(_, value)| 64 + self.bytes_of(value)).sum::<usize>()
+        root + turn.fields.values().map(|value| 64 + self.bytes_of(value)).sum::<usize>()
     }
 }

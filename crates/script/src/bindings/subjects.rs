@@ -1,7 +1,7 @@
 //! The Rust types behind the `board`, `step` and `turn` that interpreted hooks receive.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use plotwright_compiler::Machine;
 use plotwright_core::{
@@ -47,7 +47,20 @@ pub struct Turn {
     pub owner: &'static str,
     /// `None` for a rival, and for a script that never searches.
     pub root: Option<Arc<Root>>,
-    pub(crate) fields: Arc<[(Cow<'static, str>, Dynamic)]>,
+    pub(crate) fields: Arc<TurnValues>,
+}
+
+/// Most scripts read few of a turn's fields, so each becomes a script value only when it is first read.
+pub struct TurnValues {
+    weights: Arc<Weights>,
+    fields: Vec<LazyField>,
+}
+
+struct LazyField {
+    name: Cow<'static, str>,
+    /// What the game gave, until it is converted.
+    given: Mutex<Option<TurnValue>>,
+    value: OnceLock<Dynamic>,
 }
 
 /// The position that `turn.search()` starts from.
@@ -167,33 +180,49 @@ impl Turn {
         moves: Option<&Arc<SharedBatch>>,
         weights: &Arc<Weights>,
     ) -> Result<Self> {
-        let mut fields = values(turn.position.turn_fields(turn.seat)?, weights);
-        fields.push(("move_number".into(), (turn.move_number() as i64).into()));
+        let mut values = TurnValues::new(turn.position.turn_fields(turn.seat)?, weights);
+        values.add("move_number", (turn.move_number() as i64).into());
         if let Some(moves) = moves {
-            fields.push(("moves".into(), moves.steps().into()));
+            values.add("moves", moves.steps().into());
         }
-        Ok(Self { owner: "turn", root: None, fields: fields.into() })
+        Ok(Self { owner: "turn", root: None, fields: values.into() })
     }
 
     pub fn field(&self, name: &str) -> Option<&Dynamic> {
-        self.fields.iter().find(|(known, _)| known == name).map(|(_, value)| value)
+        self.fields.fields.iter().find(|field| field.name == name).map(|field| self.fields.value_of(field))
     }
 
     pub fn field_names(&self) -> Vec<&str> {
-        self.fields.iter().map(|(name, _)| &**name).collect()
+        self.fields.fields.iter().map(|field| &*field.name).collect()
     }
 }
 
-/// Converts a game's fields to script values, with spare capacity for the two that `Turn::new` adds.
-fn values(turn_fields: TurnFields, weights: &Arc<Weights>) -> Vec<(Cow<'static, str>, Dynamic)> {
-    let mut values = Vec::with_capacity(turn_fields.len() + 2);
-    values.extend(turn_fields.into_iter().map(|(name, observation)| (name, value(observation, weights))));
-    values
+impl TurnValues {
+    /// It has spare capacity for the two fields that `Turn::new` adds.
+    fn new(given: TurnFields, weights: &Arc<Weights>) -> Self {
+        let mut fields = Vec::with_capacity(given.len() + 2);
+        let lazy = |(name, given)| LazyField { name, given: Mutex::new(Some(given)), value: OnceLock::new() };
+        fields.extend(given.into_iter().map(lazy));
+        Self { weights: weights.clone(), fields }
+    }
+
+    fn add(&mut self, name: &'static str, value: Dynamic) {
+        self.fields.push(LazyField { name: name.into(), given: Mutex::default(), value: value.into() });
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Dynamic> {
+        self.fields.iter().map(|field| self.value_of(field))
+    }
+
+    fn value_of<'a>(&self, field: &'a LazyField) -> &'a Dynamic {
+        field.value.get_or_init(|| value(lock(&field.given).take().unwrap_or(TurnValue::Nothing), &self.weights))
+    }
 }
 
 fn value(observation: TurnValue, weights: &Arc<Weights>) -> Dynamic {
-    let rival =
-        |rival: TurnFields| Dynamic::from(Turn { owner: "rival", root: None, fields: values(rival, weights).into() });
+    let rival = |rival: TurnFields| {
+        Dynamic::from(Turn { owner: "rival", root: None, fields: TurnValues::new(rival, weights).into() })
+    };
     match observation {
         TurnValue::Nothing => Dynamic::UNIT,
         TurnValue::Int(number) => number.into(),

@@ -156,7 +156,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
             }
         }
         // Where no pruning is possible, use the full window, so that the table gets an exact value.
-        let can_cut_off = V::PRUNES && actor != Actor::Chance && self.walker.line.seats() > 1;
+        let can_cut_off = V::PRUNES && actor != Actor::Chance && self.walker.seats > 1;
         let window = if can_cut_off { window } else { Window::FULL };
         let key = self.key(path)?;
         let known = self.memory.table.get(key);

@@ -48,7 +48,7 @@ impl AlphaBeta {
     /// Finds the exact value of every move, if the rest of the game fits within the stated depth and `budget`. In a
     /// large game this gives up after a few nodes, and returns `None`.
     pub fn solve(&mut self, walker: &mut Walker<'_>, budget: Budget, task: Task<'_>) -> Result<Option<SearchResult>> {
-        if walker.line.seats() > limits::SEATS || !self.roots.list(walker, task.query)? {
+        if walker.seats > limits::SEATS || !self.roots.list(walker, task.query)? {
             return Ok(None);
         }
         if needs_max_n(walker) {

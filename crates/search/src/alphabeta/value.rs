@@ -117,7 +117,7 @@ impl Value for MaxN {
 
     fn of_position(walker: &mut Walker<'_>, depth: u32, rewards: f64) -> Result<Self> {
         let mut by_seat = [0.0; limits::SEATS];
-        let seats = walker.line.seats();
+        let seats = walker.seats;
         walker.values(depth, rewards, &mut by_seat[..seats])?;
         Ok(Self { own: by_seat[walker.seat], by_seat })
     }
@@ -140,7 +140,7 @@ impl Value for MaxN {
     fn after_reward(mut self, reward: f64, _window: Window, walker: &Walker<'_>) -> Self {
         if reward != 0.0 {
             self.own += reward;
-            for (seat, value) in self.by_seat.iter_mut().enumerate().take(walker.line.seats()) {
+            for (seat, value) in self.by_seat.iter_mut().enumerate().take(walker.seats) {
                 *value += walker.stake_of(seat) * reward;
             }
         }

@@ -80,7 +80,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
     pub fn new(walker: &'a mut Walker<'w>, memory: &'a mut Memory, task: Task<'_>) -> Result<Self> {
         let Task { settings, query } = task;
         let moves: Vec<usize> = walker.allowed_moves(query).collect();
-        let seats = walker.line.seats();
+        let seats = walker.seats;
         memory.tree.clear();
         memory.values.resize(seats, 0.0);
         memory.ranges.clear();

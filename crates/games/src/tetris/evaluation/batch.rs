@@ -20,7 +20,8 @@ use super::word::align_stack;
 use crate::tetris::modes::TetrisPosition;
 use crate::tetris::notation::{drawing, text};
 use crate::tetris::rules::{
-    Board, CEILING, Clear, Effect, Mode, MoveGenerator, Piece, Placement, TetrisRules, WIDTH, straight_drops,
+    Board, CEILING, Clear, Effect, Location, Mode, MoveGenerator, Piece, Placement, TetrisRules, WIDTH, locks_out,
+    straight_drops,
 };
 
 pub struct Batch {
@@ -111,10 +112,20 @@ impl Batch {
     }
 
     fn find_losses(&mut self) {
-        let Self { rules, parents, moves, lost, .. } = self;
+        let Self { rules, parents, moves, lost, blocks, .. } = self;
+        // Every piece spawns within the cells of a flat I, and the rows above them.
+        let spawn_cells = Location::spawn(Piece::I, rules.spawn_row()).cells();
+        let covers_spawn =
+            |lane: usize| spawn_cells.iter().any(|&(x, y)| blocks.read(Field::Height(x as usize), lane) > y as u32);
         for parent @ Parent { state, queue, .. } in &*parents {
-            if state.board.max_height() + 4 + parent.garbage_due(rules) >= rules.height {
-                lost.extend(parent.lanes().filter(|&lane| state.predict(rules, queue, moves[lane].into()).is_lost));
+            let reach = state.board.max_height() + 4 + parent.garbage_due(rules);
+            let is_lost = |&lane: &usize| {
+                let placement = Placement::from(moves[lane]);
+                let may_be_lost = reach > CEILING || locks_out(rules, placement.location) || covers_spawn(lane);
+                may_be_lost && state.predict(rules, queue, placement).is_lost
+            };
+            if reach >= rules.height {
+                lost.extend(parent.lanes().filter(is_lost));
             }
         }
     }

@@ -1,9 +1,13 @@
 //! Routes that steer a falling piece to its placement, as waypoints that stay valid while gravity pulls the piece down.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
 
 use super::Input;
 use crate::tetris::rules::{Location, Well};
+
+const USUAL_LOCATIONS_SEARCHED: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Waypoint {
@@ -91,7 +95,9 @@ impl Route {
     /// A breadth-first search. Soft drops are tried last, so that rotations and shifts happen while there is room.
     fn shortest(well: &Well, start: Location, target: Location) -> Option<Self> {
         let inputs = [Input::Clockwise, Input::Anticlockwise, Input::HalfTurn, Input::Left, Input::Right, Input::Down];
-        let mut came_from: HashMap<Location, (Location, Input)> = HashMap::from([(start, (start, Input::Drop))]);
+        let mut came_from: FxHashMap<Location, (Location, Input)> = FxHashMap::default();
+        came_from.reserve(USUAL_LOCATIONS_SEARCHED);
+        came_from.insert(start, (start, Input::Drop));
         let mut frontier = VecDeque::from([start]);
         let mut at = start;
         while well.state.board.landing(at).canonical() != target {

@@ -60,10 +60,14 @@ impl Board {
     /// Locks a piece and clears the full rows, except the lowest `solid` ones. Returns a mask of the cleared rows.
     #[inline]
     pub fn lock(&mut self, location: Location, solid: u32) -> u32 {
-        for (x, y) in location.cells() {
-            self.0[x as usize] |= 1 << y;
+        let form = location.form();
+        let nibbles = u64::from(form.nibbles) << (4 * (location.x + form.corner.0));
+        let mut cleared = !rows_below(solid);
+        // Changing only the piece's columns would be slower, since reading them all back must wait for those stores.
+        for (x, column) in self.0.iter_mut().enumerate() {
+            *column |= ((nibbles >> (4 * x)) as u32 & 15) << location.bottom();
+            cleared &= *column;
         }
-        let cleared = self.0.iter().fold(!rows_below(solid), |full, column| full & column);
         let mut left = cleared;
         while left != 0 {
             let below = rows_below(31 - left.leading_zeros());

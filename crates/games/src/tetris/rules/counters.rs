@@ -68,7 +68,7 @@ impl Counters {
         self.b2b_chain > 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn after(self, rules: &TetrisRules, clear: Clear) -> Effect {
         let mut effect = Effect { counters: self, perfect_clear: clear.empties_board, ..Effect::default() };
         match rules.mode {

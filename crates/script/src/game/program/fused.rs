@@ -43,7 +43,7 @@ impl WeightedSum {
 impl GameProgram {
     /// Plays `mv`, and returns who is to move then, and the number of legal moves. Those are written to `turns`, from
     /// `TURN_HEADER` cells after `first` on. `turns` is resized if need be.
-    #[inline]
+    #[inline(always)]
     pub fn step(
         &self,
         state: &[u64],
