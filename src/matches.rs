@@ -1,11 +1,13 @@
 //! A game that waits for its caller's decisions, as a learning environment needs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use plotwright_arena::{Contestant, game_seed};
+use plotwright_arena::{Choosers, Contestant, Waiting, game_seed};
 use plotwright_core::threads::with_large_stack;
 use plotwright_core::{
-    Action, Contest, End, Error, Outcome, Player, Reply, Result, SeatControl, Setup, State, Status, Turn, Wanted,
+    Action, Contest, End, Error, Outcome, Pick, Player, Policy, Reply, Result, SeatControl, Setup, State, Status, Turn,
+    Wanted,
 };
 
 use crate::workflows::options::{Options, check_range};
@@ -89,7 +91,7 @@ impl Table {
         let game = with_large_stack(|| self.rules.set.start(&setup))?;
         let faults = vec![None; players.len()];
         let mut started = Match { game, rules: self.rules.clone(), faults, players, turn: None };
-        started.play_on()?;
+        started.play_on(false)?;
         Ok(started)
     }
 }
@@ -114,9 +116,24 @@ impl Match {
     /// Plays the waiting seat's move, and goes on to the caller's next turn. An action that is not legal is refused,
     /// and changes nothing.
     pub fn apply(&mut self, action: Action) -> Result<()> {
-        let (_, view) = self.turn.as_ref().ok_or_else(|| Error::input("the game waits for no move"))?;
-        self.game.reply(Reply::Move(view.legal_move(action)?.into()));
-        self.play_on()
+        self.game.reply(self.reply_of(action)?);
+        self.play_on(false).map(drop)
+    }
+
+    /// Like [`Match::apply`], in several games. It is quicker, because an entrant that just plays its best-scoring move
+    /// decides for all its games at once. If any action is not legal, no game changes.
+    pub fn apply_all<'a>(actions: impl IntoIterator<Item = (&'a mut Self, Action)>) -> Result<()> {
+        let checked = actions.into_iter().map(|(game, action)| Ok((game.reply_of(action)?, game)));
+        let replies = checked.collect::<Result<Vec<_>>>()?;
+        with_large_stack(|| {
+            let mut games = Vec::from_iter(replies.into_iter().map(|(reply, game)| {
+                game.game.reply(reply);
+                InFlight { waits_for: game.play_on(true), game }
+            }));
+            let mut choosers = Choosers::default();
+            while choosers.move_all(&mut games).0 > 0 {}
+            games.into_iter().try_for_each(|game| game.waits_for.map(drop))
+        })
     }
 
     /// Whether the game has ended.
@@ -160,47 +177,90 @@ impl Match {
         with_large_stack(|| Ok(self.game.outcomes())).unwrap_or_default()
     }
 
-    fn play_on(&mut self) -> Result<()> {
-        let Self { game, rules, players, faults, turn: waiting } = self;
-        *waiting = None;
+    fn reply_of(&self, action: Action) -> Result<Reply> {
+        let (_, view) = self.turn.as_ref().ok_or_else(|| Error::input("the game waits for no move"))?;
+        Ok(Reply::Move(view.legal_move(action)?.into()))
+    }
+
+    /// Plays on to the caller's next turn. If it `stops_for_policies`, it returns the policy of an entrant that must
+    /// move before then.
+    fn play_on(&mut self, stops_for_policies: bool) -> Result<Option<Arc<dyn Policy>>> {
+        self.turn = None;
         with_large_stack(|| {
-            while !game.is_over() {
-                let (seat, reply) = match game.advance()? {
-                    Status::Decide(turn) => match &mut players[turn.seat] {
-                        Some(player) => {
-                            (turn.seat, player.decide(turn, Wanted::Move).map(|made| Reply::Move(made.choice)))
+            while !self.game.is_over() {
+                let (seat, reply) = match self.game.advance()? {
+                    Status::Decide(turn) => match &mut self.players[turn.seat] {
+                        Some(player) if stops_for_policies && let Some(policy) = player.policy() => {
+                            return Ok(Some(policy));
                         }
+                        Some(player) => (turn.seat, decide(&mut **player, turn)),
                         None => {
-                            *waiting = Some((turn.seat, State::seen_at(turn, rules)));
-                            return Ok(());
+                            self.turn = Some((turn.seat, State::seen_at(turn, &self.rules)));
+                            return Ok(None);
                         }
                     },
                     // The caller's seats leave such questions, like where to send an attack, to the game's default.
-                    Status::Ask(turn, question) => match &mut players[turn.seat] {
+                    Status::Ask(turn, question) => match &mut self.players[turn.seat] {
                         Some(player) => (turn.seat, player.answer(turn, &question).map(Reply::Answer)),
                         None => (turn.seat, Ok(Reply::Answer(None))),
                     },
                     Status::Forecast(turn) => {
-                        players[turn.seat].iter_mut().for_each(|player| player.forecast(turn));
+                        self.players[turn.seat].iter_mut().for_each(|player| player.forecast(turn));
                         continue;
                     }
                     Status::Replayed(..) | Status::StepEnded => continue,
                 };
-                match reply {
-                    Err(error) if !error.is_fatal() => {
-                        (faults[seat], players[seat]) = (Some(error), None);
-                        game.reply(Reply::Forfeit);
-                    }
-                    reply => game.reply(reply?),
-                }
+                self.pass_on(seat, reply)?;
             }
-            for (seat, player) in players.iter_mut().enumerate() {
+            for (seat, player) in self.players.iter_mut().enumerate() {
                 if let Some(player) = player {
                     // A match keeps no statistics, so a mistake in making them does not matter.
-                    let _ = player.finish(Turn { position: &*game.view(seat)?, seat });
+                    let _ = player.finish(Turn { position: &*self.game.view(seat)?, seat });
                 }
             }
-            Ok(())
+            Ok(None)
         })
+    }
+
+    /// Gives the game an entrant's reply, which is a forfeit if the entrant failed.
+    fn pass_on(&mut self, seat: usize, reply: Result<Reply>) -> Result<()> {
+        match reply {
+            Err(error) if !error.is_fatal() => {
+                (self.faults[seat], self.players[seat]) = (Some(error), None);
+                self.game.reply(Reply::Forfeit);
+            }
+            reply => self.game.reply(reply?),
+        }
+        Ok(())
+    }
+}
+
+fn decide(player: &mut dyn Player, turn: Turn<'_>) -> Result<Reply> {
+    player.decide(turn, Wanted::Move).map(|made| Reply::Move(made.choice))
+}
+
+/// One of the games of `Match::apply_all`.
+struct InFlight<'a> {
+    game: &'a mut Match,
+    waits_for: Result<Option<Arc<dyn Policy>>>,
+}
+
+impl Waiting for InFlight<'_> {
+    fn policy(&self) -> Option<&Arc<dyn Policy>> {
+        self.waits_for.as_ref().ok()?.as_ref()
+    }
+
+    fn turn(&self) -> Turn<'_> {
+        self.game.game.pending_turn()
+    }
+
+    fn resume(&mut self, pick: Option<Pick>, _time: Duration) {
+        let turn = self.game.game.pending_turn();
+        let reply = match (pick, &mut self.game.players[turn.seat]) {
+            (Some(pick), _) => Ok(Reply::Move(pick.choice)),
+            (None, Some(player)) => decide(&mut **player, turn),
+            (None, None) => Ok(Reply::Forfeit),
+        };
+        self.waits_for = self.game.pass_on(turn.seat, reply).and_then(|()| self.game.play_on(true));
     }
 }

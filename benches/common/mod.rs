@@ -43,7 +43,7 @@ pub fn compare(name: &str, ours: impl Fn() -> Result<f64>, theirs: impl Fn() -> 
 }
 
 /// Sorts them.
-fn median(values: &mut [f64]) -> f64 {
+pub fn median(values: &mut [f64]) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }

@@ -11,7 +11,8 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use common::compare;
+use common::{TURNS, compare, median};
+use plotwright_core::{GivenPosition, Rng, Rules, view_of};
 use serde_json::Value;
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/games");
@@ -29,6 +30,11 @@ fn main() -> Result<()> {
     let in_rust = || rate_of(|| black_box(plain_reversi::State::start()).perft(9));
     compare("perft of reversi, as a script and in Rust", as_a_script, in_rust)?;
     compare("nodes of connoisseur, and in Rust", nodes_of_alpha_beta, || rate_of(plain_connect4::play_a_game))?;
+    for (name, playouts) in [("connect4".to_owned(), 2_000_000), (example("reversi"), 20_000)] {
+        let rules = plotwright_testing::load_rules(&name)?;
+        let mut rates: Vec<f64> = (0..TURNS).map(|_| random_playouts(&rules, playouts)).collect::<Result<_>>()?;
+        println!("random playouts of {rules}: {:.1} a second", median(&mut rates));
+    }
     let mcts = || per_move(&format!("--search method=mcts --search playouts={PLAYOUTS}"), PLAYOUTS);
     compare("playouts of connect4, and alpha-beta's nodes", mcts, nodes_of_alpha_beta)
 }
@@ -36,6 +42,21 @@ fn main() -> Result<()> {
 fn rate_of(count: impl FnOnce() -> u64) -> Result<f64> {
     let started = Instant::now();
     Ok(count() as f64 / started.elapsed().as_secs_f64())
+}
+
+/// Whole games from the start, with their payoffs, and with no tree.
+fn random_playouts(rules: &Rules, playouts: u64) -> Result<f64> {
+    let start = rules.set_up(GivenPosition::default())?;
+    let mut tree = view_of(&*start, 0)?.tree(0, None)?;
+    let line = tree.line()?.context("a game that is a script has a line")?;
+    let mut rng = Rng::seeded(1);
+    let started = Instant::now();
+    for _ in 0..playouts {
+        line.restart(&mut rng)?;
+        line.play_out(&mut rng, u64::MAX)?;
+        black_box([line.payoff(0)?, line.payoff(1)?]);
+    }
+    Ok(playouts as f64 / started.elapsed().as_secs_f64())
 }
 
 fn perft(options: &[&str]) -> Result<f64> {

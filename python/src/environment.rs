@@ -79,14 +79,23 @@ impl Setting {
         (0..self.seats).find_map(|seat| game.fault(seat)).cloned().map_or(Ok(()), Err)
     }
 
-    fn step(&self, episode: &mut Episode, action: Action) -> Result<()> {
-        episode.rewards.fill(0.0);
-        if !self.raises_if_illegal && !episode.allows(action) {
-            episode.was_illegal = true;
-            episode.rewards[episode.seat] = self.penalty()?;
-            return Ok(());
+    /// Plays an action in each of these games.
+    fn step<'a>(&self, actions: impl Iterator<Item = (&'a mut Episode, Action)>) -> Result<()> {
+        let mut legal = Vec::new();
+        for (episode, action) in actions {
+            episode.rewards.fill(0.0);
+            if self.raises_if_illegal || episode.allows(action) {
+                legal.push((episode, action));
+            } else {
+                episode.was_illegal = true;
+                episode.rewards[episode.seat] = self.penalty()?;
+            }
         }
-        episode.game.apply(action)?;
+        Match::apply_all(legal.iter_mut().map(|(episode, action)| (&mut episode.game, *action)))?;
+        legal.into_iter().try_for_each(|(episode, _)| self.pay(episode))
+    }
+
+    fn pay(&self, episode: &mut Episode) -> Result<()> {
         self.check_opponents(&episode.game)?;
         episode.seat = episode.game.turn().map_or(episode.seat, |(seat, _)| seat);
         // Other games pay only at the end, since a payoff on the way could give away a hidden card.
@@ -269,7 +278,7 @@ impl Episodes {
             return Err(raised(Error::usage("the game is over, so call `reset`")));
         }
         self.work(py, |setting, episodes| {
-            setting.step(&mut episodes[0], action)?;
+            setting.step(episodes.iter_mut().zip([action]))?;
             Ok((episodes[0].rewards.clone(), episodes[0].ends()))
         })
     }
@@ -317,12 +326,11 @@ impl Episodes {
                 return Err(Error::input(format!("the action {} is not legal in game {index}", actions[index].0)));
             }
             let (mut own, mut all, mut flags) = (Vec::new(), Vec::new(), [const { Vec::<u8>::new() }; 3]);
-            for (episode, &action) in episodes.iter_mut().zip(&actions) {
-                let mover = episode.seat;
-                if episode.is_done() {
+            let before = Vec::from_iter(episodes.iter().map(|episode| (episode.seat, episode.is_done())));
+            setting.step(episodes.iter_mut().zip(actions).filter(|(episode, _)| !episode.is_done()))?;
+            for (episode, (mover, was_done)) in episodes.iter_mut().zip(before) {
+                if was_done {
                     *episode = setting.start(episode.seed, episode.number + 1)?;
-                } else {
-                    setting.step(episode, action)?;
                 }
                 own.push(episode.rewards[mover]);
                 all.extend_from_slice(&episode.rewards);

@@ -65,7 +65,7 @@ fn brawler_clears_fewer_singles_the_more_it_hoards() {
 /// If play is meant to change, so is this signature.
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(Desk::new().json("bench --quick")["signature"], "4aae8534286a64cb");
+    assert_eq!(Desk::new().json("bench --quick")["signature"], "9bc4cdb2d114dd80");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod agents;
 mod jobs;
 mod layers;
 mod states;
+mod together;
 mod workflows;
 
 use plotwright::{Action, Agent, Entrant, Record, Registry, Result, Results, Rng, Rules, State};

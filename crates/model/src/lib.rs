@@ -15,7 +15,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-pub use file::{EXTENSION, file_bytes, read_file, write_file};
+pub use file::{EXTENSION, file_bytes, read, read_file, write_file};
 pub use history::{CurvePoint, History};
 pub use loaded::{Evaluator, Model, Precision};
 pub use memory::{Floats, SharedFloats};

@@ -1,9 +1,9 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
-use plotwright_arena::{MatchConfig, MatchRunner, smoke_test};
+use plotwright_arena::{Lineup, MatchConfig, SeatedGame, game_seed};
 use plotwright_core::mix;
 use plotwright_core::text::{Source, grouped};
 use plotwright_language::{LoadOptions, ScriptSource};
@@ -30,8 +30,8 @@ struct Workload {
     rules: &'static str,
     rule: Option<(&'static str, &'static str)>,
     sides: usize,
-    /// Games are played until this many decisions are made.
-    decisions: u64,
+    games: u64,
+    max_moves: u64,
 }
 
 const DELLACHERIE: Workload = Workload {
@@ -40,22 +40,40 @@ const DELLACHERIE: Workload = Workload {
     rules: "classic",
     rule: Some(("height", "10")),
     sides: 1,
-    decisions: 2_000_000,
+    games: 1_000,
+    max_moves: 2_500,
 };
 
 const WORKLOADS: [Workload; 5] = [
     DELLACHERIE,
     Workload { name: "the same as hooks", script: AS_HOOKS, ..DELLACHERIE },
-    Workload { name: "brawler, battles", script: "brawler", rules: "battle", rule: None, sides: 2, decisions: 100_000 },
+    Workload {
+        name: "brawler, battles",
+        script: "brawler",
+        rules: "battle",
+        rule: None,
+        sides: 2,
+        games: 500,
+        max_moves: 200,
+    },
     Workload {
         name: "expectimax, depth 3",
         script: "expectimax",
         rules: "standard",
         rule: None,
         sides: 1,
-        decisions: 40_000,
+        games: 20,
+        max_moves: 2_000,
     },
-    Workload { name: "champion, duels", script: "champion", rules: "guideline", rule: None, sides: 2, decisions: 200 },
+    Workload {
+        name: "champion, duels",
+        script: "champion",
+        rules: "guideline",
+        rule: None,
+        sides: 2,
+        games: 1,
+        max_moves: 100,
+    },
 ];
 
 /// Time fixed workloads on one core, and print a signature of their play
@@ -118,29 +136,24 @@ impl Bench {
 
     fn measure(&self, workload: &Workload, signature: &mut u64) -> Result<Measurement> {
         let strategy = self.load(workload)?;
-        let config = MatchConfig::new(strategy.rules().clone(), None).recorded();
-        let contestant = plotwright_arena::silent(strategy);
-        let wanted = workload.decisions / if self.quick { 100 } else { 1 };
+        let share = if self.quick { 10 } else { 1 };
+        let config = MatchConfig::new(strategy.rules().clone(), Some(workload.max_moves / share)).recorded();
+        let lineup = Lineup { config, contestants: vec![plotwright_arena::silent(strategy)] };
+        let seated = |game| SeatedGame { seed: game_seed(1, game), entrants: vec![0; workload.sides] };
+        let games = Vec::from_iter((0..workload.games.div_ceil(share)).map(seated));
+        let started = Instant::now();
+        let played = lineup.play_all(&games)?;
+        let seconds = started.elapsed().as_secs_f64();
         let mut decisions = 0;
         let mut nodes = 0;
-        let started = Instant::now();
-        for game in 0.. {
-            let mut runner =
-                MatchRunner::new(&config, plotwright_arena::game_seed(1, game), &vec![&*contestant; workload.sides])?;
-            let is_over = runner.finish(|made| {
-                decisions += made;
-                decisions < wanted
-            })?;
-            smoke_test::check_no_fault(&runner, 1, game)?;
-            for side in runner.sides() {
-                nodes += side.nodes;
-                *signature = side.tape.bytes().fold(mix(*signature, side.nodes), |hash, byte| mix(hash, byte.into()));
+        for side in played.iter().flatten() {
+            if let Some(fault) = &side.fault {
+                bail!("{} failed: {fault}", workload.name);
             }
-            if !is_over {
-                break;
-            }
+            decisions += side.decisions.unwrap_or(side.moves);
+            nodes += side.nodes;
+            *signature = side.tape.bytes().fold(mix(*signature, side.nodes), |hash, byte| mix(hash, byte.into()));
         }
-        let seconds = started.elapsed().as_secs_f64();
         let [decisions_per_second, nodes_per_second] = [decisions, nodes].map(|count| count as f64 / seconds);
         Ok(Measurement { name: workload.name, decisions, nodes, seconds, decisions_per_second, nodes_per_second })
     }

@@ -6,7 +6,7 @@ use plotwright_core::{
 use plotwright_script::ScriptedRules;
 use plotwright_testing::{read, rules};
 
-use super::{after, examples};
+use super::{after, examples, game};
 
 fn games() -> Vec<Rules> {
     [examples(), vec![rules("connect4"), rules("connect4 columns=4 rows=9"), rules("holdem hands=2")]].concat()
@@ -54,15 +54,20 @@ fn along_a_line(rules: &Rules, line: &mut dyn Line, seat: usize) -> String {
         if line.move_count() == 0 {
             break;
         }
-        line.play(rng.below(line.move_count() as u64) as usize).unwrap();
+        let index = rng.below(line.move_count() as u64) as usize;
+        let foreseen = line.sum_after(index, seat);
+        line.play(index).unwrap();
         let board = line.board(seat).unwrap();
         let value_of = |term: &Weighted| read(rules, board, &primitives[term.primitive].name, Moment::After)[0][0];
         let sum = terms.iter().fold(0.0, |sum, term| sum + value_of(term) * term.weight);
         assert_eq!(line.sum(seat).unwrap_or(sum), sum);
+        assert_eq!(foreseen.unwrap_or(sum), sum);
         let moves = line.move_codes().to_vec();
         text += &format!("{:?} {moves:?} {} {sum}", line.actor(), line.key().unwrap());
     }
-    text
+    line.restart(&mut rng).unwrap();
+    let made = line.play_out(&mut rng, 9).unwrap();
+    format!("{text} rolled out {made} to {} {:?}", line.key().unwrap(), rng.below(1 << 30))
 }
 
 #[test]
@@ -75,6 +80,7 @@ fn a_search_of_a_bundled_game_takes_its_sums_from_fused_code() {
     line.restart(&mut Rng::seeded(0)).unwrap();
     line.play(3).unwrap();
     assert_eq!([line.sum(0), line.sum(1)], [Some(3.0), Some(-3.0)]);
+    assert_eq!(line.sum_after(3, 0), Some(1.5));
 }
 
 pub fn assert_both_engines_agree(compiled: &Rules) {
@@ -107,5 +113,45 @@ fn all_but_their_names_for_moves_are_compiled() {
         for (name, is_compiled) in ScriptedRules::of(&rules).unwrap().engines() {
             assert!(is_compiled || name == "move_name", "{name} of {rules}");
         }
+    }
+}
+
+/// Counts to 6, and runs `rare` in the middle of changing the state at the fourth move.
+fn counting(rare: &str) -> Rules {
+    let text = format!(
+        "const SEATS = 1; const OPTIONS = #{{ at: 99 }};
+        fn start() {{ #{{ count: 0, sum: 0 }} }}
+        fn moves(s) {{ if s.count < 6 {{ [1, 2, 3] }} else {{ [] }} }}
+        fn play(s, m) {{ s.count += 1; if s.count == OPTIONS.at {{ {rare} }} s.sum = s.sum * 4 + m; s }}
+        fn payoff(s, seat) {{ s.sum }}"
+    );
+    game("counting", &text).with("at", "4").unwrap()
+}
+
+#[test]
+fn a_rollout_survives_fused_code_that_bails_halfway_through_a_move() {
+    // The first outgrows the usual room for an array. The second could spend so much that it cannot be prepaid.
+    let many_short_loops = "let i = 0; while i < 2000 { i += 1 + s.sum % 2 * 0; \
+        for j in 0..300 { if j + s.count > 4 { break; } s.sum += j * j * j * j * j * j * j * j * j * j; } }";
+    for rare in ["let a = []; for i in 0..300 { a.push(i); } s.sum += a[-1];", many_short_loops] {
+        assert_both_engines_agree(&counting(rare));
+    }
+}
+
+#[test]
+fn fused_code_stops_at_the_limit_on_operations() {
+    for endless in ["loop { s.sum ^= 1; }", "for i in 0..60000 { for j in 0..60000 { s.sum ^= i + j; } }"] {
+        let text = format!(
+            "const SEATS = 1;
+            fn start() {{ #{{ count: 0, sum: 0 }} }}
+            fn moves(s) {{ if s.count < 30 {{ [0, 1] }} else {{ [] }} }}
+            fn play(s, m) {{ s.count += 1; s.sum += m; if s.sum == 30 {{ {endless} }} s }}
+            fn payoff(s, seat) {{ s.sum }}"
+        );
+        let mut tree = view_of(&*after(&game("endless", &text), ""), 0).unwrap().tree(0, None).unwrap();
+        let line = tree.line().unwrap().unwrap();
+        line.restart(&mut Rng::seeded(0)).unwrap();
+        let error = (0..30).try_for_each(|_| line.play(1)).unwrap_err().to_string();
+        assert!(error.contains("operations") || error.contains("seconds"), "{error}");
     }
 }

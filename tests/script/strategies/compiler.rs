@@ -7,7 +7,7 @@ use plotwright_language::Hook;
 use plotwright_script::Measurer;
 use plotwright_testing::load_rules;
 
-use super::engines::{Agreed, check, check_helper, check_primitive, compiled_hook, load};
+use super::engines::{Agreed, check, check_helper, check_if_it_loads, check_primitive, compiled_hook, load};
 use super::generator;
 
 #[test]
@@ -154,6 +154,11 @@ fn both_engines_fail_alike() {
 }
 
 #[test]
+fn fuzzing_compares_only_what_loads() {
+    assert_eq!(["1 +", "1 + 1"].map(check_if_it_loads), [None, Some(Agreed::Compiled)]);
+}
+
+#[test]
 fn the_rest_is_interpreted_and_named() {
     for (body, cause) in [
         ("let double = |h| h * 2; board.heights.map(double)[0]", "a closure that is not written inside"),
@@ -198,7 +203,11 @@ fn check_generated(usual_cases: u64, check_one: impl Fn(u64) -> Agreed) {
 
 #[test]
 fn generated_hooks_give_the_same_bits_or_the_same_error() {
-    check_generated(400, |seed| check(&generator::hook(seed), seed));
+    check_generated(400, |seed| {
+        let body = generator::hook(seed);
+        println!("{body}\n");
+        check(&body, seed)
+    });
 }
 
 #[test]

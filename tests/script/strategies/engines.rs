@@ -127,7 +127,17 @@ fn both(body: &str, text: &str) -> [Strategy; 2] {
 /// Compares the engines with this code as the body of `reward`.
 #[track_caller]
 pub fn check(body: &str, seed: u64) -> Agreed {
-    compare_rewards(body, &format!("{PRELUDE}\nfn reward(step, w) {{ let board = step.board;\n{body}\n}}"), seed)
+    compare_rewards(body, &with_reward(body), seed)
+}
+
+/// Like `check`, for text that may be no code at all.
+pub fn check_if_it_loads(body: &str) -> Option<Agreed> {
+    let strategy = load(&with_reward(body), &rules(), true).ok()?;
+    strategy.program().hook(Hook::Reward).map(|_| check(body, 1))
+}
+
+fn with_reward(body: &str) -> String {
+    format!("{PRELUDE}\nfn reward(step, w) {{ let board = step.board;\n{body}\n}}")
 }
 
 /// Compares the engines on a weighted primitive, which `reward` also reads from a step that it creates.

@@ -20,6 +20,9 @@ const MOVES_IN_A_SPELL: u64 = 32;
 const SLOW_MOVE: Duration = Duration::from_micros(50);
 const MOST_RESULTS_HELD: usize = 64;
 
+/// A job's game with its notes, or the output of a job that has no game to play.
+type Started<O, N> = ControlFlow<O, (MatchRunner, N)>;
+
 /// How to start each game of a run, and what to make of it.
 pub trait Games: Sync {
     type Job;
@@ -27,8 +30,7 @@ pub trait Games: Sync {
     type Notes: Send;
     type Output: Send;
 
-    /// Starts a job's game. `Break` is for a job that has none to play.
-    fn start(&self, job: Self::Job) -> Result<ControlFlow<Self::Output, (MatchRunner, Self::Notes)>>;
+    fn start(&self, job: Self::Job) -> Result<Started<Self::Output, Self::Notes>>;
 
     /// Called every few moves, with the number of decisions since the last call.
     fn note_progress(&self, _runner: &mut MatchRunner, _notes: &mut Self::Notes, _decisions: u64) -> Result<()> {

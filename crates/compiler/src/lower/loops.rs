@@ -64,7 +64,8 @@ impl<'a> Lowerer<'a, '_> {
         self.finish_merge(exits.on_break)
     }
 
-    /// Lowers the condition and the body of a `loop`, `while` or `do`. It jumps to `end` if the condition stops the loop.
+    /// Lowers the condition and the body of a `loop`, `while` or `do`. It jumps to `end` if the condition stops the
+    /// loop.
     fn iteration(&mut self, repeat: &'a Loop, exits: Exits, end: Label) -> Flow<()> {
         if repeat.after_body.is_none() {
             self.test(&repeat.condition, true, end)?;

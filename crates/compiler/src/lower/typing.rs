@@ -1,8 +1,8 @@
 //! Infers the shape of each slot.
 //!
-//! Every slot starts as `Shape::Never`. Storing a wider value in one, such as a float where there was an integer, widens
-//! it, and the function is walked again until no slot changes. The walk is the lowering's own, so each rule of Rhai's
-//! typing is written once, beside the code that depends on it.
+//! Every slot starts as `Shape::Never`. Storing a wider value in one, such as a float where there was an integer,
+//! widens it, and the function is walked again until no slot changes. The walk is the lowering's own, so each rule of
+//! Rhai's typing is written once, beside the code that depends on it.
 
 use std::collections::{HashMap, HashSet};
 

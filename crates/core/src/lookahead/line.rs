@@ -56,8 +56,8 @@ pub trait Line: Send {
         None
     }
 
-    /// The `sum` after a legal move, without the cost of making the move and taking it back. It is `None` as well if the
-    /// move ends the game.
+    /// The `sum` after a legal move, without the cost of making the move and taking it back. It is `None` as well if
+    /// the move ends the game.
     fn sum_after(&mut self, _index: usize, _seat: usize) -> Option<f64> {
         None
     }

@@ -46,7 +46,8 @@ impl MoveOrdering {
         self.candidates.clear();
     }
 
-    /// Pushes the legal moves, of which the previous pass's best is to be tried first. Returns their places on the stack.
+    /// Pushes the legal moves, of which the previous pass's best is to be tried first. Returns their places on the
+    /// stack.
     #[inline]
     pub fn push(&mut self, codes: &[i64], is_own: bool, earlier_best: Option<usize>) -> Range<usize> {
         let first = self.candidates.len();

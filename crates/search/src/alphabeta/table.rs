@@ -10,7 +10,8 @@ const MOST_BYTES: usize = 24 << 20;
 #[derive(Default)]
 pub struct TranspositionTable<V> {
     entries: Vec<TableEntry<V>>,
-    /// A byte of each entry's key. These fit in the processor's cache, so that most lookups that fail never wait for memory.
+    /// A byte of each entry's key. These fit in the processor's cache, so that most lookups that fail never wait for
+    /// memory.
     tags: Vec<u8>,
     /// The number of entries stored since the table last grew.
     stored: usize,

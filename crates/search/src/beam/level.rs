@@ -122,8 +122,8 @@ impl Shard {
         Ok(Some(scores.nodes))
     }
 
-    /// Adds a candidate for every lane of a batch. It holds the moves after `lines`, of which the first has this `index`
-    /// in the beam, and `ends` has the end of each line's lanes.
+    /// Adds a candidate for every lane of a batch. It holds the moves after `lines`, of which the first has this
+    /// `index` in the beam, and `ends` has the end of each line's lanes.
     #[inline]
     pub fn add(
         &mut self,

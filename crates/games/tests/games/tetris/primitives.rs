@@ -218,3 +218,36 @@ fn separated_rows_clear_together_and_solid_rows_never_do() {
     raised.raise(2);
     check_batch(&rules, WellState { board: raised, solid: 2, ..WellState::default() }, &[Piece::I]);
 }
+
+#[test]
+fn a_batch_of_several_positions_has_the_lanes_of_each() {
+    let stacks = ["#########. #########. ##.######.", "", &"####..#### ".repeat(17)];
+    for (name, rows) in ["classic", "guideline", "tetrio"].into_iter().flat_map(|name| stacks.map(|rows| (name, rows)))
+    {
+        let rules = rules(name);
+        let counters = Counters { incoming: if name == "classic" { 0 } else { 3 }, ..Counters::default() };
+        let position = WellState { board: board(rows.trim()), counters, ..WellState::default() };
+        let lanes_of = |batch: &dyn plotwright_core::MoveBatch| {
+            let mut lanes = Vec::from_iter(batch.moves().iter().map(|&mv| (mv, false, Vec::new())));
+            batch.lost().iter().for_each(|&lane| lanes[lane].1 = true);
+            for primitive in &rules.info().primitives {
+                for moment in [Moment::Before, Moment::After] {
+                    if !lanes.is_empty() && primitive.value_type.columns() > 0 {
+                        let values = read(&rules, batch, &primitive.name, moment);
+                        lanes.iter_mut().zip(values).for_each(|(lane, values)| lane.2.extend(values));
+                    }
+                }
+            }
+            lanes
+        };
+        for level in plotwright_testing::levels() {
+            let mut tree = tree(&rules, level, position, &[Piece::I, Piece::T, Piece::S]);
+            let moves = tree.expand(ROOT).unwrap().moves().to_vec();
+            let nodes = Vec::from_iter(moves.iter().step_by(3).take(9).map(|&mv| tree.child(ROOT, mv).unwrap()));
+            let each = Vec::from_iter(nodes.iter().map(|&node| lanes_of(tree.expand(node).unwrap())));
+            let mut ends = Vec::new();
+            assert!(lanes_of(tree.expand_each(&nodes, &mut ends).unwrap()) == each.concat(), "{name} at {level:?}");
+            assert_eq!(ends, Vec::from_iter((1..=each.len()).map(|count| each[..count].concat().len())));
+        }
+    }
+}

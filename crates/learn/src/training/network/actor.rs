@@ -34,6 +34,8 @@ pub struct Actor {
     /// The current batch's network inputs, in columns that are `stride` apart.
     inputs: Vec<f64>,
     stride: usize,
+    /// In a batch of several positions, the end of each one's lanes.
+    ends: Vec<usize>,
 }
 
 impl Actor {
@@ -59,6 +61,7 @@ impl Actor {
             action_values: Vec::new(),
             inputs: Vec::new(),
             stride: 0,
+            ends: Vec::new(),
         }
     }
 
@@ -122,6 +125,14 @@ impl Actor {
         let deals = tree.deal(node);
         if deals.start == node {
             return Ok(replies);
+        }
+        if let Some(batch) = tree.expand_each(&Vec::from_iter(deals.clone()), &mut self.ends) {
+            if !batch.moves().is_empty() {
+                self.best_lane(batch, false)?;
+            }
+            let starts = [0].into_iter().chain(self.ends.iter().copied());
+            let best_of = |(start, &end)| self.action_values[start..end].iter().copied().reduce(f64::max);
+            return Ok(starts.zip(&self.ends).map(|lanes| best_of(lanes).unwrap_or(loss)).collect());
         }
         for dealt in deals {
             let best = self.best_lane(tree.expand(dealt)?, false)?;
