@@ -1,12 +1,14 @@
 //! Connect Four: drop discs into columns, and be the first to have four in a line.
 //!
-//! A set of cells is one integer, with a bit for each: up the first column, then up the next. Above each column lies a
-//! bit that is never set, so that no line wraps round. Shifting a set moves all its cells a step at once.
+//! A set of cells has a bit for each: up the first column, then up the next. Above each column lies a bit that is never
+//! set, so that no line wraps round. Shifting a set moves all its cells a step at once. The usual board fits in one
+//! integer. A larger one takes several, called words, each of which holds some whole columns.
 const SEATS = 2;
 const GOAL = "win";
 const OPTIONS = #{
-    columns: 7, // Columns times one more than the rows may be at most 62.
-    rows: 6, // At least 4.
+    columns: 7, // From 1 to 12.
+    rows: 6, // From 1 to 12.
+    in_a_row: 4, // How many discs in a line win, from 2 to 12.
 };
 const PRIMITIVES = #{
     my_turn: "Whether you are to move",
@@ -23,25 +25,33 @@ const PRIMITIVES = #{
     threat_cells: "Each cell in that order: 1 if it is your threat, 2 if the rival's, 3 if both, or else 0",
 };
 
-if OPTIONS.columns < 1 || OPTIONS.rows < 4 || OPTIONS.rows > 61 || OPTIONS.columns > 62 / (OPTIONS.rows + 1) {
-    throw "the board needs at least 4 rows, and `columns` times one more than `rows` may be at most 62";
+const COLUMNS = OPTIONS.columns;
+const ROWS = OPTIONS.rows;
+const LINE = OPTIONS.in_a_row;
+if COLUMNS !in 1..=12 || ROWS < 1 || (ROWS > 12 && ROWS >= 62 / COLUMNS) {
+    throw "`columns` and `rows` must be from 1 to 12, though a board that fits in one integer may be taller";
 }
+if LINE !in 2..=12 { throw "`in_a_row` must be from 2 to 12"; }
 
 const NOBODY = -1;
 // How many bits lie between a cell and the next: upwards, to the right, and along the two diagonals.
 const UP = 1;
-const RIGHT = OPTIONS.rows + 1;
-const RISING = RIGHT + UP;
-const FALLING = RIGHT - UP;
+const RIGHT = ROWS + 1;
+const STEPS = [UP, RIGHT, RIGHT + UP, RIGHT - UP];
 
-const FIRST_COLUMN = (1 << OPTIONS.rows) - 1;
-const BOTTOM_ROW = ((1 << (OPTIONS.columns * RIGHT)) - 1) / ((1 << RIGHT) - 1);
-const BOARD = BOTTOM_ROW * FIRST_COLUMN;
+const WORD_COLUMNS = min(COLUMNS, 62 / RIGHT);
+const WORD_BITS = WORD_COLUMNS * RIGHT;
+const WORDS = (COLUMNS + WORD_COLUMNS - 1) / WORD_COLUMNS;
+const FIRST_COLUMN = (1 << ROWS) - 1;
+const BOTTOM_ROW = ((1 << WORD_BITS) - 1) / ((1 << RIGHT) - 1);
 const ODD_ROWS = BOTTOM_ROW * (FIRST_COLUMN & 0x1555_5555_5555_5555);
+const FULL_WORD = BOTTOM_ROW * FIRST_COLUMN;
+const LAST_WORD = FULL_WORD >> ((WORDS * WORD_COLUMNS - COLUMNS) * RIGHT);
 
 // ---- The rules
 
-fn start() { #{ discs: [0, 0], seat: 0, winner: NOBODY } }
+// `discs` has both seats' first words, then their second words, and so on.
+fn start() { #{ discs: (0..2 * WORDS).map(|index| 0), seat: 0, winner: NOBODY } }
 
 fn to_move(state) { state.seat }
 
@@ -49,20 +59,20 @@ fn to_move(state) { state.seat }
 fn moves(state) {
     let open = [];
     if state.winner != NOBODY { return open; }
-    let next = landing_cells(state);
-    for column in 0..OPTIONS.columns {
+    let next = 0;
+    for column in 0..COLUMNS {
+        if first_bit(column) == 0 { next = landing_cells(state, word_of(column)); }
         if (next & column_cells(column)) != 0 { open.push(column + 1); }
     }
     open
 }
 
 fn play(state, move) {
-    let own = state.discs[state.seat] | (landing_cells(state) & column_cells(move - 1));
-    state.discs[state.seat] = own;
-    if has_four(own, UP) || has_four(own, RIGHT) || has_four(own, RISING) || has_four(own, FALLING) {
-        state.winner = state.seat;
-    }
-    state.seat = 1 - state.seat;
+    let seat = state.seat;
+    let word = word_of(move - 1);
+    state.discs[2 * word + seat] |= landing_cells(state, word) & column_cells(move - 1);
+    if has_line(state, seat) { state.winner = seat; }
+    state.seat = 1 - seat;
     state
 }
 
@@ -72,107 +82,156 @@ fn payoff(state, seat) {
 
 fn draw(state) {
     let rows = [];
-    for row in range(OPTIONS.rows - 1, -1, -1) {
+    for row in range(ROWS - 1, -1, -1) {
         let text = "";
-        for column in 0..OPTIONS.columns {
-            let bit = column * RIGHT + row;
-            text += if state.discs[0][bit] { " X" } else if state.discs[1][bit] { " O" } else { " ." };
-        }
+        for column in 0..COLUMNS { text += [" .", " X", " O"][owner(state, 0, column, row)]; }
         rows.push(text + " ");
     }
     let numbers = "";
-    for column in 1..=OPTIONS.columns { numbers += ` ${column % 10}`; }
+    for column in 1..=COLUMNS { numbers += ` ${column % 10}`; }
     rows.push(numbers);
     rows
 }
 
-fn column_cells(column) { FIRST_COLUMN << (column * RIGHT) }
+fn word_of(column) { if WORDS == 1 { 0 } else { column / WORD_COLUMNS } }
 
-fn filled_cells(state) { state.discs[0] | state.discs[1] }
+fn first_bit(column) { (column - word_of(column) * WORD_COLUMNS) * RIGHT }
+
+fn column_cells(column) { FIRST_COLUMN << first_bit(column) }
+
+fn board_cells(word) { if word == WORDS - 1 { LAST_WORD } else { FULL_WORD } }
+
+fn discs_of(state, seat, word) { state.discs[2 * word + seat] }
+
+fn filled_cells(state, word) { discs_of(state, 0, word) | discs_of(state, 1, word) }
 
 // Adding the bottom row carries a bit up each column, to its first empty cell.
-fn landing_cells(state) { (filled_cells(state) + BOTTOM_ROW) & BOARD }
+fn landing_cells(state, word) { (filled_cells(state, word) + BOTTOM_ROW) & board_cells(word) }
 
-fn has_four(cells, step) {
-    let pairs = cells & (cells >> step);
-    (pairs & back(pairs, 2 * step)) != 0
+// Shifts the cells of the word `from` back by `bits`, and keeps those that land in the word `to`.
+fn shifted(cells, from, to, bits) {
+    let distance = bits + (to - from) * WORD_BITS;
+    if distance >= 0 { cells >> min(distance, 63) } else { cells << min(-distance, 63) }
 }
 
-// A shift that is too long for an integer leaves no cell.
-fn back(cells, bits) { if bits < 64 { cells >> bits } else { 0 } }
+// The cells of a word that have one of the seat's discs `bits` further on. Bits off the board may be set too.
+fn discs_beyond(state, seat, word, bits) {
+    let found = 0;
+    for other in 0..WORDS { found |= shifted(discs_of(state, seat, other), other, word, bits); }
+    found
+}
 
-fn forth(cells, bits) { if bits < 64 { cells << bits } else { 0 } }
+fn has_line(state, seat) {
+    let found = 0;
+    for word in 0..WORDS {
+        for step in STEPS {
+            let starts = discs_of(state, seat, word);
+            for count in 1..LINE { starts &= discs_beyond(state, seat, word, count * step); }
+            found |= starts;
+        }
+    }
+    found != 0
+}
+
+// 0 for an empty cell, 1 for the seat's disc, and 2 for the rival's.
+fn owner(state, seat, column, row) {
+    let word = word_of(column);
+    code(discs_of(state, seat, word), discs_of(state, 1 - seat, word), first_bit(column) + row)
+}
+
+fn code(ones, twos, bit) { ((ones >> bit) & 1) + 2 * ((twos >> bit) & 1) }
 
 // ---- What strategies can read
 
 fn my_turn(state, seat) { state.seat == seat }
 
-fn discs(state, seat) { filled_cells(state).count_ones() }
+fn discs(state, seat) { state.discs.reduce(|count, cells| count + cells.count_ones(), 0) }
 
 fn centre(state, seat) {
-    let middle = column_cells(OPTIONS.columns / 2);
-    (state.discs[seat] & middle).count_ones() - (state.discs[1 - seat] & middle).count_ones()
+    let middle = column_cells(COLUMNS / 2);
+    let word = word_of(COLUMNS / 2);
+    (discs_of(state, seat, word) & middle).count_ones() - (discs_of(state, 1 - seat, word) & middle).count_ones()
 }
 
 fn open_twos(state, seat) {
     let lead = 0;
-    for step in [UP, RIGHT, RISING, FALLING] {
-        lead += twos_along(state.discs[seat], state.discs[1 - seat], step);
-        lead -= twos_along(state.discs[1 - seat], state.discs[seat], step);
+    for word in 0..WORDS {
+        for step in STEPS { lead += twos_along(state, seat, word, step) - twos_along(state, 1 - seat, word, step); }
     }
     lead
 }
 
-fn twos_along(own, rival, step) {
-    let free = BOARD ^ rival;
-    let open = free & back(free, step) & back(free, 2 * step) & back(free, 3 * step);
-    let second = back(own, step);
-    let third = back(own, 2 * step);
-    let fourth = back(own, 3 * step);
-    let one_in_each_half = (own ^ second) & (third ^ fourth);
-    let both_in_one_half = ((own & second) ^ (third & fourth)) & ((own | second) ^ (third | fourth));
-    (open & (one_in_each_half | both_in_one_half)).count_ones()
+// Each line is counted at its first cell.
+fn twos_along(state, seat, word, step) {
+    let open = board_cells(word);
+    let one_or_more = 0;
+    let two_or_more = 0;
+    let three_or_more = 0;
+    for count in 0..LINE {
+        let free = 0;
+        for other in 0..WORDS {
+            free |= shifted(board_cells(other) ^ discs_of(state, 1 - seat, other), other, word, count * step);
+        }
+        open &= free;
+        let own = discs_beyond(state, seat, word, count * step);
+        three_or_more |= two_or_more & own;
+        two_or_more |= one_or_more & own;
+        one_or_more |= own;
+    }
+    (open & (two_or_more ^ three_or_more)).count_ones()
 }
 
-fn threats(state, seat) { winning_cells(state, seat).count_ones() }
+fn threats(state, seat) { threats_among(state, seat, -1) }
 
 fn rival_threats(state, seat) { threats(state, 1 - seat) }
 
-fn good_threats(state, seat) {
-    let rows = if seat == 0 { ODD_ROWS } else { BOARD ^ ODD_ROWS };
-    (winning_cells(state, seat) & rows).count_ones()
-}
+fn good_threats(state, seat) { threats_among(state, seat, if seat == 0 { ODD_ROWS } else { FULL_WORD ^ ODD_ROWS }) }
 
 fn rival_good_threats(state, seat) { good_threats(state, 1 - seat) }
 
-fn wins_at_hand(state, seat) { (winning_cells(state, seat) & landing_cells(state)).count_ones() }
+fn threats_among(state, seat, cells) {
+    let count = 0;
+    for word in 0..WORDS { count += (winning_cells(state, seat, word) & cells).count_ones(); }
+    count
+}
+
+fn wins_at_hand(state, seat) {
+    let count = 0;
+    for word in 0..WORDS { count += (winning_cells(state, seat, word) & landing_cells(state, word)).count_ones(); }
+    count
+}
 
 fn rival_wins_at_hand(state, seat) { wins_at_hand(state, 1 - seat) }
 
-fn cells(state, seat) { each_cell(state.discs[seat], state.discs[1 - seat]) }
-
-fn threat_cells(state, seat) { each_cell(winning_cells(state, seat), winning_cells(state, 1 - seat)) }
-
-// The empty cells with three of the seat's discs in line beside them.
-fn winning_cells(state, seat) {
-    let own = state.discs[seat];
-    let found = 0;
-    for step in [UP, RIGHT, RISING, FALLING] {
-        let two_behind = forth(own, step) & forth(own, 2 * step);
-        let two_ahead = back(own, step) & back(own, 2 * step);
-        found |= two_behind & (forth(own, 3 * step) | back(own, step));
-        found |= two_ahead & (back(own, 3 * step) | forth(own, step));
-    }
-    found & (BOARD ^ filled_cells(state))
-}
-
-fn each_cell(ones, twos) {
+fn cells(state, seat) {
     let each = [];
-    for column in 0..OPTIONS.columns {
-        for row in 0..OPTIONS.rows {
-            let bit = column * RIGHT + row;
-            each.push(((ones >> bit) & 1) + 2 * ((twos >> bit) & 1));
-        }
+    for column in 0..COLUMNS {
+        for row in 0..ROWS { each.push(owner(state, seat, column, row)); }
     }
     each
+}
+
+fn threat_cells(state, seat) {
+    let each = [];
+    for column in 0..COLUMNS {
+        let own = winning_cells(state, seat, word_of(column));
+        let rival = winning_cells(state, 1 - seat, word_of(column));
+        for row in 0..ROWS { each.push(code(own, rival, first_bit(column) + row)); }
+    }
+    each
+}
+
+// The empty cells that would complete a line of the seat's discs.
+fn winning_cells(state, seat, word) {
+    let found = 0;
+    for step in STEPS {
+        for gap in 0..LINE {
+            let others = -1;
+            for count in 0..LINE {
+                if count != gap { others &= discs_beyond(state, seat, word, (count - gap) * step); }
+            }
+            found |= others;
+        }
+    }
+    found & (board_cells(word) ^ filled_cells(state, word))
 }

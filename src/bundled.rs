@@ -22,6 +22,9 @@ macro_rules! embed_model {
     };
 }
 
+/// `connect4` as it was before it had `in_a_row`, without and with its `GOAL`.
+const EARLIER_TEXTS: [u64; 2] = [0x62a4_89b3_6183_9a25, 0xf85e_9627_ecb1_b6db];
+
 static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     let tetris = Tetris::game(embed!("rules", ".ron": classic, battle, guideline, ppt, tetrio, jstris));
     let g2048 = G2048::game(embed!("rules", ".ron": standard, classroom));
@@ -34,9 +37,19 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
             scholar_large),
         embed!("strategies/connect4", ".rhai": random_column, centrist, connoisseur),
         embed!("strategies/holdem", ".rhai": random_bet, caller, raiser, prudent, shark),
+        embed!("strategies/chess", ".rhai": random_piece, woodpusher, strategist),
+        embed!("strategies/reversi", ".rhai": random_disc, mobiliser, outflanker),
+        embed!("strategies/hex", ".rhai": random_stone, pathfinder, bridger),
+        embed!("strategies/kuhn", ".rhai": random_kuhn, honest),
+        embed!("strategies/leduc", ".rhai": random_leduc, sensible),
+        embed!("strategies/dilemma", ".rhai":
+            cooperator, defector, alternator, tit_for_tat, suspicious_tit_for_tat, tit_for_two_tats,
+            generous_tit_for_tat, grudger, pavlov, random_choice),
+        embed!("strategies/tron", ".rhai": random_turn, surveyor),
     ];
     let mut registry = Registry::empty().with_registered(tetris).with_registered(g2048);
-    registry = registry.with_scripted_games(scripted_games(embed!("games", ".game.rhai": connect4, holdem)));
+    let games = embed!("games", ".game.rhai": connect4, holdem, chess, reversi, hex, kuhn, leduc, dilemma, tron);
+    registry = registry.with_scripted_games(scripted_games(games, &EARLIER_TEXTS));
     for strategy in strategies.concat() {
         registry = registry.with_strategy(&strategy.name, &strategy.text);
     }

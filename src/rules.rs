@@ -55,6 +55,12 @@ impl Rules {
         self.0.properties().ends_in_loss
     }
 
+    /// Whether several seats may move at once. A [`Match`](crate::Match) then asks them one after another, and no
+    /// seat's view shows what the others have chosen.
+    pub fn has_joint_moves(&self) -> bool {
+        self.0.properties().has_joint_moves
+    }
+
     /// The game's name, as scripts write it in `GAME`.
     pub fn game(&self) -> &'static str {
         // Games are loaded at run time, so a name can be static only by being leaked. Each is leaked once.

@@ -8,14 +8,15 @@
 >>> pw.tournament([Anything, "greedy"], games=20, seed=1, progress=False).standings[0]["name"]
 'greedy'
 
-`Game` steps a game by hand. `gym_env`, `vector_env` and `aec_env` give environments for reinforcement learning.
+`Game` steps a game by hand. `gym_env`, `vector_env`, `aec_env` and `parallel_env` give environments for
+reinforcement learning.
 """
 
 from ._agent import Agent, RankedMove
 from ._core import CHANCE, Board, Game, Rival, State, Step, Turn, Weights
 from ._core import VERSION as __version__
 from ._entrants import Entrant, Strategy
-from ._environments import aec_env, gym_env, vector_env
+from ._environments import aec_env, gym_env, parallel_env, vector_env
 from ._errors import ArgumentError, Error, FileError, GameError, InputError, Interrupted, ScriptError
 from ._progress import Progress
 from ._results import Comparison, Explanation, Played, Replay, Results, Trained, Tuned
@@ -55,6 +56,7 @@ __all__ = [
     "explain",
     "gym_env",
     "load",
+    "parallel_env",
     "play",
     "tournament",
     "train",

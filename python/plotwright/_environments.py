@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._gymnasium import GymEnv, VectorEnv
-    from ._pettingzoo import AecEnv
+    from ._pettingzoo import AecEnv, AllAtOnceEnv
 
 MOST_GAMES = 1 << 20
 
@@ -78,12 +78,35 @@ def aec_env(rules: Rules, *, render_mode: str | None = None, **options: Unpack[E
     _require("pettingzoo")
     from ._pettingzoo import AecEnv
 
-    has_opponent = options.get("opponent") not in (None, "self")
-    if has_opponent and options.get("seat") is None:
-        options["seat"] = 0
-    episodes = _episodes(rules, options, plays_all_seats=True)
-    env = AecEnv(episodes, [options["seat"]] if has_opponent else range(episodes.seats), _checked(render_mode))
+    env = AecEnv(*_episodes_and_seats(rules, options), _checked(render_mode))
     return env.made_by(functools.partial(aec_env, rules, render_mode=render_mode, **options))
+
+
+def parallel_env(
+    rules: Rules, *, render_mode: str | None = None, **options: Unpack[EnvironmentOptions]
+) -> AllAtOnceEnv:
+    """A PettingZoo parallel environment, in which each step takes an action from every agent.
+
+    >>> env = parallel_env("tron")
+    >>> observations, infos = env.reset(seed=1)
+    >>> actions = {agent: env.action_space(agent).sample(observations[agent]["action_mask"]) for agent in env.agents}
+    >>> observations, rewards, terminations, truncations, infos = env.step(actions)
+
+    An agent that has no move in a step has a mask of zeros, and its action is ignored. The rest is as in `aec_env`.
+    """
+    _require("pettingzoo")
+    from ._pettingzoo import AllAtOnceEnv
+
+    env = AllAtOnceEnv(*_episodes_and_seats(rules, options), _checked(render_mode))
+    return env.made_by(functools.partial(parallel_env, rules, render_mode=render_mode, **options))
+
+
+def _episodes_and_seats(rules: Rules, options: EnvironmentOptions) -> tuple[_core.Episodes, Sequence[int]]:
+    if options.get("opponent") in (None, "self"):
+        episodes = _episodes(rules, options, plays_all_seats=True)
+        return episodes, range(episodes.seats)
+    seat = options.get("seat") or 0
+    return _episodes(rules, {**options, "seat": seat}, plays_all_seats=True), [seat]
 
 
 def _episodes(rules: Rules, options: Mapping[str, Any], plays_all_seats: bool) -> _core.Episodes:

@@ -66,6 +66,7 @@ class ContestOptions(OutsideOptions, total=False):
     """The keywords of every workflow that sets entrants against each other."""
 
     rank: Ranking
+    openings: PathLike
 
 
 class PositionOptions(TypedDict, total=False):

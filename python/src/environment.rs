@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use plotwright::{Action, Agent, End, Error, Match, Result, Rng, Rules, State, Table};
+use plotwright::{Action, Actor, Agent, End, Error, Match, Result, Rng, Rules, State, Table};
 use plotwright_core::{limits, threads};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -139,12 +139,16 @@ impl Episode {
     }
 
     /// Appends a seat's observation, and fills in its action mask, which stays all 0 unless it is to move.
-    fn observe(&self, seat: usize, observations: &mut Vec<f32>, mask: &mut [u8]) -> Result<()> {
-        let Some((_, view)) = self.game.turn().filter(|&(to_move, _)| to_move == seat && !self.was_illegal) else {
-            observations.extend(self.game.view(seat)?.observe(seat)?.values);
-            return Ok(());
+    fn observe(&self, seat: usize, at_once: bool, observations: &mut Vec<f32>, mask: &mut [u8]) -> Result<()> {
+        let own_turn = self.game.turn().filter(|&(to_move, _)| to_move == seat).map(|(_, view)| view);
+        let view = match own_turn {
+            Some(view) => view,
+            None => &self.game.view(seat)?,
         };
         observations.extend(view.observe(seat)?.values);
+        if self.is_done() || !(own_turn.is_some() || (at_once && view.actor() == Actor::Seat(seat))) {
+            return Ok(());
+        }
         for (flag, is_legal) in mask.iter_mut().zip(view.action_mask()?) {
             *flag = is_legal.into();
         }
@@ -294,11 +298,20 @@ impl Episodes {
         Ok(self.started()?[0].was_illegal)
     }
 
-    /// A seat's observation and action mask, in the only game.
-    fn observe<'py>(&self, py: Python<'py>, seat: usize) -> PyResult<(Array<'py>, Array<'py>)> {
+    #[getter]
+    fn raises_if_illegal(&self) -> bool {
+        self.setting.raises_if_illegal
+    }
+
+    /// A seat's observation and action mask, in the only game. With `at_once`, every seat that takes part in the
+    /// coming joint move has a mask.
+    #[pyo3(signature = (seat, at_once = false))]
+    fn observe<'py>(&self, py: Python<'py>, seat: usize, at_once: bool) -> PyResult<(Array<'py>, Array<'py>)> {
+        let at_once = at_once && self.setting.rules.has_joint_moves();
         let (mut observation, mut mask) = (Vec::new(), vec![0; self.action_count]);
-        let observed =
-            self.started().map(|games| catching_panics(|| games[0].observe(seat, &mut observation, &mut mask)));
+        let observed = self
+            .started()
+            .map(|games| catching_panics(|| games[0].observe(seat, at_once, &mut observation, &mut mask)));
         observed?.map_err(raised)?;
         Ok((array(py, &observation, intern!(py, "float32"))?, array(py, &mask, intern!(py, "int8"))?))
     }
@@ -352,7 +365,7 @@ impl Episodes {
         let (observations, masks, seats) = self.work(py, |_, episodes| {
             let (mut observations, mut masks) = (Vec::new(), vec![0; episodes.len() * action_count]);
             for (episode, mask) in episodes.iter().zip(masks.chunks_exact_mut(action_count.max(1))) {
-                episode.observe(episode.seat, &mut observations, mask)?;
+                episode.observe(episode.seat, false, &mut observations, mask)?;
             }
             Ok((observations, masks, Vec::from_iter(episodes.iter().map(|episode| episode.seat as i64))))
         })?;

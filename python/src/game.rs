@@ -219,6 +219,12 @@ impl State {
         py.import(intern!(py, "json"))?.call_method1(intern!(py, "loads"), (json.to_string(),))
     }
 
+    /// The position in the game's own notation, such as a FEN in chess, or `None` if the game has no `to_text`.
+    #[getter]
+    fn text(&self) -> PyResult<Option<String>> {
+        guarded(|| self.inner.text())
+    }
+
     /// What a seat knows, as the flat array that the environments give. By default, the seat to move.
     #[pyo3(signature = (seat = None))]
     pub fn observation<'py>(&self, py: Python<'py>, seat: Option<&Bound<'py, PyAny>>) -> PyResult<Bound<'py, PyAny>> {

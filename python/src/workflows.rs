@@ -116,7 +116,7 @@ pub fn tournament(
     pass_for_games!(cup, keywords);
     pass_for_outside!(cup, keywords);
     pass!(cup, keywords; rank: Ranking, format: Format, rounds: u64, title: String as &, max_ms: f64);
-    pass!(cup, keywords; allow_bundled: bool, skip_broken: bool, update: bool);
+    pass!(cup, keywords; openings: PathBuf, allow_bundled: bool, skip_broken: bool, update: bool);
     if let Some(shard) = keywords.get::<String>("shard")? {
         let numbers = shard.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         let (index, count) = numbers.ok_or_else(|| raised(Error::usage("write `shard` as K/N, such as \"2/8\"")))?;
@@ -133,7 +133,7 @@ pub fn compare(a: Entrant, b: Entrant, options: Bound<'_, PyDict>, listener: &Bo
     let mut compare = Compare::new(a.inner, b.inner).elo(elo0, elo1);
     pass_for_games!(compare, keywords);
     pass_for_outside!(compare, keywords);
-    pass!(compare, keywords; rank: Ranking);
+    pass!(compare, keywords; openings: PathBuf, rank: Ranking);
     keywords.beside(&["progress"]).finish("`compare`")?;
     run!(listener, compare => compare.run().map(|found| Answer::new(&found, &found.json())))
 }
@@ -165,7 +165,8 @@ pub fn tune(
     let mut tune = rivals.into_iter().fold(Tune::new(entrant.inner), |tune, rival| tune.against(rival.inner));
     pass_for_games!(tune, keywords);
     pass_for_outside!(tune, keywords);
-    pass!(tune, keywords; rank: Ranking, generations: u64, out: PathBuf, population: u64, margin: f64);
+    pass!(tune, keywords; openings: PathBuf, rank: Ranking);
+    pass!(tune, keywords; generations: u64, out: PathBuf, population: u64, margin: f64);
     keywords.beside(&["against", "progress"]).finish("`tune`")?;
     run!(listener, tune => tune.run().map(|tuned| Answer::new(&tuned, &tuned.json())))
 }

@@ -12,7 +12,7 @@ from gymnasium.utils.env_checker import check_env
 with warnings.catch_warnings():
     # PettingZoo's tests import some of its own deprecated environments.
     warnings.simplefilter("ignore")
-    from pettingzoo.test import api_test, seed_test
+    from pettingzoo.test import api_test, parallel_api_test, seed_test
 
 GAMES = [*sorted(ROOT.glob("games/*.game.rhai")), *sorted(ROOT.glob("examples/games/*.game.rhai"))]
 every_game = pytest.mark.parametrize("rules", [*sorted(ROOT.glob("rules/*.ron")), *GAMES], ids=lambda path: path.stem)
@@ -46,6 +46,40 @@ def test_pettingzoo_accepts_it(rules):
 )
 def test_pettingzoo_accepts_other_seatings(rules, options):
     api_test(pw.aec_env(rules, **options), num_cycles=300)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    ("rules", "options"),
+    [
+        ("tron", {}),
+        ("tron", {"rule": {"riders": 4}}),
+        ("tron", {"opponent": "surveyor", "seat": 1}),
+        ("dilemma", {"rule": {"noise": 0.1}}),
+        ("dilemma", {"max_moves": 3}),
+        ("connect4", {}),
+    ],
+)
+def test_pettingzoo_accepts_the_parallel_environment(rules, options):
+    parallel_api_test(pw.parallel_env(rules, **options), num_cycles=300)
+    api_test(pw.aec_env(rules, **options), num_cycles=50)
+
+
+def test_a_parallel_step_is_one_joint_move_and_a_bad_one_changes_nothing():
+    env = pw.parallel_env("dilemma", rule={"rounds": 2})
+    observations, _ = env.reset(seed=1)
+    assert [list(seen["action_mask"]) for seen in observations.values()] == [[1, 1], [1, 1]]
+    for actions in ({"seat_0": 1}, {"seat_0": 1, "seat_1": 2}):
+        with pytest.raises(pw.Error, match="seat_1"):
+            env.step(actions)
+    assert env.step({"seat_0": 0, "seat_1": 1})[2] == {"seat_0": False, "seat_1": False}
+    assert env.step({"seat_0": 1, "seat_1": 1})[1] == {"seat_0": 1, "seat_1": 6}
+    assert env.agents == []
+
+
+def test_a_state_gives_its_fen():
+    assert pw.Game("chess").start().play("e2e4").text == "rnbqkbnr/pppppppp/8/8/4P3/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1"
+    assert pw.Game("connect4").start().text is None
 
 
 @every_game

@@ -114,6 +114,9 @@ pub struct Contesting {
     thinking: Thinking,
     #[command(flatten)]
     playing: Playing,
+    /// Starting positions, one a line, which the pairs of games take in turn
+    #[arg(long, value_name = "FILE", help_heading = "Games")]
+    openings: Option<PathBuf>,
     #[command(flatten)]
     cluster: Cluster,
     #[command(flatten)]
@@ -122,8 +125,9 @@ pub struct Contesting {
 
 impl Contesting {
     pub fn options(&self, registry: &Registry) -> Result<Options> {
-        let Self { ranked, thinking, playing, cluster, loading } = self;
-        cluster.added_to(Options { rank: ranked.rank, think_ms: thinking.think, ..playing.options(loading, registry)? })
+        let Self { ranked, thinking, playing, openings, cluster, loading } = self;
+        let (rank, think_ms, openings) = (ranked.rank, thinking.think, openings.clone());
+        cluster.added_to(Options { rank, think_ms, openings, ..playing.options(loading, registry)? })
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plotwright_arena::{Executor, MatchConfig, Pool, RosterOptions, RuleChange, draw_seed};
+use plotwright_arena::{Executor, MatchConfig, Openings, Pool, RosterOptions, RuleChange, draw_seed};
 use plotwright_core::text::{Source, counted, grouped};
 use plotwright_core::{
     CancelToken, Contest, Error, GameInfo, GameOption, GivenPosition, Position, Ranking, Registry, Result, Rules,
@@ -41,6 +41,7 @@ pub struct Options {
     pub default_seed: u64,
     pub max_moves: Option<u64>,
     pub opening: Option<u32>,
+    pub openings: Option<PathBuf>,
     pub threads: Option<usize>,
     pub rank: Option<Ranking>,
     /// The board to start from: a file's path, or the board's own text.
@@ -132,6 +133,9 @@ macro_rules! contest_setters {
         setters! {
             /// Whether wins or the mean score count. By default that follows the game's [`Goal`](crate::Goal).
             rank(ranking: crate::Ranking) => |it| it.options.rank = Some(ranking);
+            /// A file of starting positions, which the pairs of games take in turn. Each line is a record of moves, or
+            /// a board.
+            openings(file: impl Into<std::path::PathBuf>) => |it| it.options.openings = Some(file.into());
         }
         outside_setters!();
     };
@@ -250,15 +254,21 @@ impl Options {
         let text = board.as_ref().map(|source| source.text().to_owned());
         let written_start = has_start.then(|| WrittenPosition { board: text, options: self.position.clone() });
         let start = has_start.then(|| self.set_up_from(board, rules, None)).transpose()?.map(Arc::from);
-        MatchConfig { start, written_start, ..MatchConfig::new(rules.clone(), max_moves) }
-            .with_opening(self.opening.unwrap_or(0))
+        let openings = self.openings.as_deref().map(|file| Openings::read(&read_source(file)?, rules)).transpose()?;
+        MatchConfig {
+            start,
+            written_start,
+            openings: openings.unwrap_or_default(),
+            ..MatchConfig::new(rules.clone(), max_moves)
+        }
+        .with_opening(self.opening.unwrap_or(0))
     }
 
     /// Like `config`, but a game with no luck gets a random opening, since one game played again and again would
     /// teach nothing.
     pub fn varied_config(&self, rules: &Rules) -> Result<MatchConfig> {
         let config = self.config(rules)?;
-        if self.opening.is_some() || rules.properties().has_luck || rules.properties().contest != Contest::Payoff {
+        if self.opening.is_some() || config.has_luck() || rules.properties().contest != Contest::Payoff {
             return Ok(config);
         }
         for opening in (1..=USUAL_OPENING).rev() {

@@ -383,7 +383,7 @@ impl fmt::Display for PlaySummary {
         let rules = &self.lineup.config.rules;
         self.last_board.iter().flat_map(Grid::lines).try_for_each(|line| writeln!(f, "{line}"))?;
         let is_shared = *rules.properties().seats.start() > 1;
-        let whose = if is_shared { "; it takes every seat, and these are the figures of seat 0" } else { "" };
+        let whose = if is_shared { "; it takes every seat, and these are the results of seat 0" } else { "" };
         writeln!(f, "{} under {rules}, seed {}{whose}", printable(self.lineup.contestants[0].name()), self.seed)?;
         f.write_str(&self.summary.text(&rules.properties().score_name, self.seconds))
     }

@@ -157,6 +157,7 @@ impl Tournament {
             seed: options.seed.or(terms.seed),
             max_moves: options.max_moves.or(terms.max_moves),
             opening: options.opening.or(terms.opening),
+            openings: options.openings.clone().or_else(|| terms.openings.clone()),
             rank: options.rank.or(terms.rank),
             ..options.clone()
         }

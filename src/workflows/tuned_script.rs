@@ -117,6 +117,12 @@ impl Output {
         if let Some(game) = strategy.rules().game_text().filter(|game| game.path.is_some()) {
             let beside_it = copies.join(&own).with_file_name(game.file_name());
             if !beside_it.exists() {
+                for (key, module) in &game.modules {
+                    let copy = beside_it.with_file_name(key);
+                    let folder = plotwright_files::folder_of(&copy);
+                    std::fs::create_dir_all(folder).map_err(plotwright_core::Error::io("create", folder))?;
+                    stored::replace(&copy, module.text().as_bytes())?;
+                }
                 stored::replace(&beside_it, game.source.text().as_bytes())?;
             }
         }

@@ -91,12 +91,15 @@ fn boards_and_steps_count_towards_the_limits_on_memory() {
     desk.write("wide.game.rhai", game);
     for (name, hook) in [
         ("modest", "this.all = turn.moves; for i in 0..40 { turn.moves[i].board.moves(); }"),
-        ("replies", "let all = []; for step in turn.moves { all.push(step.board.moves()); } print(all.len());"),
-        ("compiled", "let all = []; for step in turn.moves { all.push(step.board.moves()[0]); } all[0].depth;"),
-        ("notes", "this.seen = (this.seen ?? []) + [turn.moves[0]];"),
-        ("turns", "this.seen = (this.seen ?? []) + [turn]; turn.moves;"),
+        ("replies", "let all = []; for step in turn.moves { all.push(seen(step.board.moves())); } print(all.len());"),
+        ("compiled", "let all = []; for step in turn.moves { all.push(seen(step.board.moves())[0]); } all[0].depth;"),
+        ("notes", "this.seen = (this.seen ?? []) + [seen(turn.moves)[0]];"),
+        ("turns", "this.seen = (this.seen ?? []) + [turn]; seen(turn.moves);"),
     ] {
-        desk.write(&format!("class/{name}.rhai"), format!("const GAME = \"wide\"; fn plot(turn, w) {{ {hook} () }}"));
+        // A move takes no room until its board is read.
+        let seen = "fn seen(moves) { for step in moves { step.board.to_move; } moves }";
+        let script = format!("const GAME = \"wide\"; {seen} fn plot(turn, w) {{ {hook} () }}");
+        desk.write(&format!("class/{name}.rhai"), script);
     }
     let report = desk.json("tournament class --rules wide.game.rhai --games 1");
     assert_eq!(row(&report, "modest")["forfeits"], 0);

@@ -191,3 +191,57 @@ fn a_ladder_starts_again_in_another_folder_under_new_rules() {
         assert!(desk.games(folder).len() == 4 && desk.read(&format!("{folder}/manifest.json")).contains(sticks));
     }
 }
+
+#[test]
+fn pairs_of_games_take_the_openings_in_turn_and_the_folder_keeps_them() {
+    let desk = Desk::new();
+    let mate_in_one = "6k1/5ppp/8/8/8/8/8/R3K3 w - - id \"back rank\";";
+    desk.write("book.txt", format!("\u{feff}# Each is won at once.\r\n{mate_in_one}\r\n\r\n1. f3 e5 2. g4\r\n"));
+    desk.write("twin.rhai", "const EXTENDS = \"woodpusher\";");
+    let cup = "tournament woodpusher twin.rhai --games 6 --seed 1 --out cup";
+    desk.run(&format!("{cup} --openings book.txt"));
+    let white_scores = Vec::from_iter(desk.games("cup").iter().map(|game| game["sides"][0]["score"].clone()));
+    assert_eq!(json!(white_scores), json!([1, 1, -1, -1, 1, 1]));
+    desk.write("book.txt", "e4\ne4 e4\n");
+    assert!(desk.run("replay cup 3 --json").contains("d8h4"));
+    desk.fails(1, cup, "other `--openings`");
+    desk.fails(1, "compare woodpusher twin.rhai --openings book.txt", "book.txt:2:1");
+    desk.fails(1, "compare dt10 dt20 --openings book.txt", "no place for openings");
+}
+
+#[test]
+fn a_board_is_a_file_or_the_text_itself() {
+    let desk = Desk::new();
+    let fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
+    desk.write("mate.fen", format!("{fen}\r\n"));
+    for board in ["mate.fen", fen] {
+        assert_eq!(desk.json(&format!("explain woodpusher --board '{board}'"))["moves"][0]["label"], "a1a8");
+    }
+    desk.fails(1, "explain woodpusher --board missing.fen", "missing.fen");
+}
+
+#[test]
+fn a_game_may_import_and_its_results_need_none_of_its_files() {
+    let desk = Desk::new();
+    let game = "import \"parts/pile\" as pile;
+        const SEATS = 2;
+        fn start() { #{ left: pile::SIZE, seat: 0 } }
+        fn to_move(state) { state.seat }
+        fn moves(state) { pile::takes(state.left) }
+        fn play(state, move) { #{ left: state.left - move, seat: 1 - state.seat } }
+        fn payoff(state, seat) { if state.left > 0 { 0 } else if state.seat == seat { -1 } else { 1 } }";
+    desk.write("bots/nim.game.rhai", game).write("bots/most.rhai", "export const MOST = 3;");
+    let pile = "import \"../most\" as most; export const SIZE = 9; fn takes(left) { 1..=min(left, most::MOST) }";
+    desk.write("bots/parts/pile.rhai", pile);
+    desk.write("bots/deep.rhai", "const GAME = \"nim\"; const SEARCH = #{ depth: 9 };");
+    desk.write("bots/one.rhai", "const GAME = \"nim\"; fn choose(turn, w) { \"1\" }");
+    assert_eq!(desk.json("check bots/nim.game.rhai").to_string().matches("interpreted").count(), 0);
+    let cup = "tournament bots --games 2 --seed 1 --out cup";
+    desk.run(cup);
+    desk.write("bots/most.rhai", "export const MOST = 2;");
+    desk.fails(1, cup, "another version of nim");
+    desk.write("bots/parts/pile.rhai", pile.replace("../most", "../../most"));
+    desk.fails(1, "check bots/nim.game.rhai", "is not under the game's folder");
+    std::fs::remove_dir_all(desk.path("bots")).unwrap();
+    assert_eq!(desk.json("explain --from cup --game 1 --move 1")["moves"].as_array().unwrap().len(), 3);
+}

@@ -185,7 +185,7 @@ fn a_definition_is_found_through_parents_imports_and_the_game() {
     }
     for (text, definition) in [
         (format!("{top}fn f(w) {{ sha§pe(1"), "shape(board, w) {"),
-        ("const GAME = \"connect4\"; fn f(board) { board.state.di§scs".to_owned(), "discs: [0"),
+        ("const GAME = \"connect4\"; fn f(board) { board.state.di§scs".to_owned(), "discs: (0"),
     ] {
         let found = editor.ask("definition", "mine.rhai", &text);
         let copy = Url::parse(found["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap();

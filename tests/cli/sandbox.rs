@@ -117,7 +117,10 @@ fn one_operation_cannot_run_or_grow_without_bound() {
         ),
         (format!("{shared} m.to_json();"), "limit"),
         (format!("{shared} throw m;"), "threw"),
-        ("let a = []; for i in 0..500 { a.push(i); } a.sort(|x, y| rand_int(-1, 1));".to_owned(), "error in comparer"),
+        (
+            "let a = []; for i in 0..500 { a.push(i); } a.sort(|x, y| rand_int(-1, 1)); throw a.sum();".to_owned(),
+            "124750",
+        ),
         (format!("{} {{ 2 }}", "if turn.score == 1 { 1 } else\n".repeat(5000)), "too many terms"),
         ((0..6000).map(|n| format!("|| {n};\n")).collect(), "at most 5,000 functions"),
     ] {

@@ -125,7 +125,7 @@ fn an_earlier_revision_is_resumed_only_by_scripts_that_use_nothing_which_has_cha
         desk.write("mine.rhai", format!("const GAME = \"2048\"; fn evaluate(board, w) {{ {term} }}"));
         let line = "tournament mine.rhai greedy --max-moves 5 --out cup --games";
         desk.run(&format!("{line} 1"));
-        desk.write("cup/manifest.json", desk.read("cup/manifest.json").replace("\"revision\": 2", "\"revision\": 1"));
+        desk.write("cup/manifest.json", desk.read("cup/manifest.json").replace("\"revision\": 3", "\"revision\": 1"));
         assert_eq!(desk.output(&format!("{line} 2")).status.success(), is_resumed, "{term}");
     }
 }
@@ -134,7 +134,7 @@ fn an_earlier_revision_is_resumed_only_by_scripts_that_use_nothing_which_has_cha
 fn a_stored_game_opens_though_it_has_what_is_now_a_mistake() {
     let desk = desk_with("v1_games");
     let manifest = desk.read("noughts/manifest.json");
-    let with_a_slip = manifest.replace("const SEATS", "fn unused() { [1, 2, 3][0..2] } const SEATS");
+    let with_a_slip = manifest.replace("const SEATS", "fn unused() { [1, 2, 3].length } const SEATS");
     assert_ne!(manifest, with_a_slip);
     assert_report_and_replay(desk.write("noughts/manifest.json", with_a_slip), &["noughts"]);
 }
@@ -149,6 +149,8 @@ fn version_2_results_and_checkpoints_keep_their_teams_ranking_and_luck() {
             && report["notices"].as_array().unwrap().iter().all(|notice| !notice.to_string().contains("damaged"))
     );
     let before = desk.games("cup");
+    desk.fails(1, "tournament cup.ron --games 6 --out cup", "revision 2 of play");
+    desk.write("cup/manifest.json", desk.read("cup/manifest.json").replace("\"revision\": 2", "\"revision\": 3"));
     assert!(desk.notices("tournament cup.ron --games 6 --out cup").contains("resuming"));
     assert!(before.iter().all(|game| desk.games("cup").iter().any(|kept| kept["sides"] == game["sides"])));
     let tuned = desk.notices("tune mine.rhai --games 2 --population 8 --generations 3");

@@ -36,6 +36,7 @@ pub use jobs::{Executor, Job, JobQueue, JobResult};
 pub use matches::choosers::{Choosers, Waiting};
 pub use matches::hall::Games;
 pub use matches::lineup::{Lineup, SeatedGame};
+pub use matches::openings::Openings;
 pub use matches::played_moves::PlayedMove;
 pub use matches::pool::{Order, Pool, Update};
 pub use matches::record::{Record, Side};

@@ -9,7 +9,7 @@ use plotwright_language::plain;
 
 use crate::backend::Code;
 use crate::context::{Context, Flag};
-use crate::{Lowered, StringTables, backend, passes};
+use crate::{Lowered, StringTables, backend, heap, passes};
 
 /// A function's machine code. It dereferences to the [`Lowered`] that describes its inputs and result.
 pub struct Compiled {
@@ -38,9 +38,21 @@ impl Compiled {
 
     /// Runs a game's function that was compiled for `Target::Rule`. `state` must have been written for the same layout,
     /// by such code or by `write_state`. Returns false if it bails, which leaves `out` and `rng` unspecified.
-    #[inline]
+    #[inline(always)]
     pub fn run_rule<'a>(&'a self, state: &[u64], argument: i64, rng: Option<&'a mut Rng>, out: &mut [u64]) -> bool {
-        self.run_on_state(state, argument, out, |context| context.rng = rng, self.turn_cells == 0 && self.weights == 0)
+        self.run_on_state(
+            state,
+            argument,
+            out,
+            |context| context.rng = rng,
+            self.turn_cells == 0 && self.weights == 0 && self.joint_cells == 0,
+        )
+    }
+
+    /// Like `run_rule`, for a function of `RuleSignature::joint_moves`. `moves` is that array's cells.
+    pub fn run_joint_rule(&self, state: &[u64], moves: &[u64], out: &mut [u64]) -> bool {
+        let fits = moves.len() == self.joint_cells && !moves.is_empty();
+        self.run_on_state(state, moves.as_ptr().expose_provenance() as i64, out, |_| {}, fits)
     }
 
     /// Like `run_rule`, for `Fusion::Step`. `turn` needs room for `turn_cells`.
@@ -79,7 +91,7 @@ impl Compiled {
         prepare: impl FnOnce(&mut Context<'a>),
         fits: bool,
     ) -> bool {
-        let fits = fits && state.len() == self.columns && out.len() >= self.result_cells;
+        let fits = fits && state.len() >= self.columns && out.len() >= self.result_cells;
         // SAFETY: the sizes are checked above.
         fits && unsafe { self.run_at(state.as_ptr(), argument, out.as_mut_ptr(), prepare) }
     }
@@ -104,7 +116,11 @@ impl Compiled {
         prepare(&mut context);
         // SAFETY: the code reads one state and writes one result. The lengths in a state were checked when it was
         // written.
-        unsafe { (self.code.entry)(&mut context, 0, 1) == 1 }
+        heap::freeing_afterwards(
+            self.uses_heap,
+            #[inline(always)]
+            || unsafe { (self.code.entry)(&mut context, 0, 1) == 1 },
+        )
     }
 
     /// The string that a `Returns::Word` result stands for.
@@ -132,6 +148,7 @@ impl Compiled {
             is_paused: Flag(false),
             call_level: 0,
             batches_held: 0,
+            state_before: 0,
             batch: None,
             words: StringTables { own: &self.words, given: None },
             explorer: None,

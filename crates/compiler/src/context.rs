@@ -40,6 +40,8 @@ pub struct Context<'a> {
     /// The interpreter's call depth at this call.
     pub call_level: i64,
     pub batches_held: i64,
+    /// The address of the state before the batch's moves, if the code reads that.
+    pub state_before: i64,
     pub batch: Option<&'a dyn MoveBatch>,
     pub words: StringTables<'a>,
     /// Present only for strategy code that may hold handles or draw random numbers.
@@ -64,4 +66,5 @@ pub mod field {
     cells!(INPUT = input, STRIDE = stride, WEIGHTS = weights, DATA = data, OUT = out, TURN = turn);
     cells!(DEPTH = depth, PLOT = plot, FUEL = fuel, FUEL_FLOOR = fuel_floor, IS_PAUSED = is_paused);
     cells!(CALL_LEVEL = call_level, BATCHES_HELD = batches_held, CELLS = cells, ARGUMENT = argument);
+    cells!(STATE_BEFORE = state_before);
 }

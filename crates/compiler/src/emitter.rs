@@ -372,5 +372,6 @@ fn binary(builder: &mut FunctionBuilder<'_>, op: Binary, is_float: bool, a: Valu
         Binary::Xor => ins.bxor(a, b),
         Binary::ShiftLeft => ins.ishl(a, b),
         Binary::ShiftRight => ins.sshr(a, b),
+        Binary::UnsignedShiftRight => ins.ushr(a, b),
     }
 }

@@ -127,8 +127,15 @@ pub fn decode(shape: &Shape, cells: &[u64], decoder: &mut dyn Decoder) -> Option
             let step = |lane: u64| decoder.host_value(&Shape::HeldStep, &[cells[0] + lane * Handle::NEXT_LANE as u64]);
             (0..cells[1]).map(step).collect::<Option<Array>>()?.into()
         }
-        Shape::Array(item, ..) => {
+        Shape::Array(item, _, length) => {
             let size = item.cells();
+            let cells = if *length == Length::Grows {
+                let block = std::ptr::with_exposed_provenance::<u64>(cells[0] as usize);
+                // SAFETY: only compiled code writes such a shape, and its result is read before its blocks are freed.
+                unsafe { std::slice::from_raw_parts(block, 1 + *block as usize * size) }
+            } else {
+                cells
+            };
             let items = (0..cells[0] as usize).map(|index| decode(item, &cells[1 + index * size..], decoder));
             items.collect::<Option<Array>>()?.into()
         }

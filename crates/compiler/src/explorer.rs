@@ -5,7 +5,7 @@ use plotwright_core::{Moment, MoveBatch, PrimitiveKind, Result, Rng, Successor, 
 use plotwright_language::Term;
 
 /// A call that holds more batches than this bails to the interpreter, which enforces the script's memory limit.
-const MOST_BATCHES_HELD: usize = 4096;
+const MOST_BATCHES_HELD: usize = 1 << 16;
 const MOST_BYTES_HELD: usize = limits::SCRIPT_BYTES_HELD as usize;
 /// The most memory that free batches may keep for reuse.
 const MOST_SPARE_BYTES: usize = 16 << 20;
@@ -84,6 +84,8 @@ struct PoolSlot {
     bytes: usize,
     /// The largest that `bytes` has been, which is the real size because reused buffers never shrink.
     peak_bytes: usize,
+    /// The part of `bytes` that is the batch itself, which may grow as its boards are read.
+    batch_bytes: usize,
 }
 
 /// The columns of the primitives that have been computed so far for one batch.
@@ -258,7 +260,9 @@ impl<'a> Explorer<'a> {
         let lanes = if is_move { spare.as_ref()?.moves().len() } else { 0 };
         self.moves_made += lanes as u64;
 
-        self.pool.charge(index, spare.as_ref()?.bytes())?;
+        let bytes = spare.as_ref()?.bytes();
+        self.pool.slots[index].batch_bytes = bytes;
+        self.pool.charge(index, bytes)?;
         let slot = &mut self.pool.slots[index];
         slot.batch = spare;
         slot.depth = depth;
@@ -292,6 +296,14 @@ impl<'a> Explorer<'a> {
         held.truncate(kept);
         for &index in &held[..first.min(kept)] {
             slots[index].is_marked = false;
+        }
+        for position in first..kept {
+            let index = self.pool.held[position];
+            let slot = &mut self.pool.slots[index];
+            let growth = slot.batch.as_ref().map_or(0, |batch| batch.bytes()).saturating_sub(slot.batch_bytes);
+            slot.batch_bytes += growth;
+            // If that passes the limit, the next batch is refused.
+            self.pool.charge(index, growth);
         }
         if self.pool.bytes_allocated > self.pool.bytes_held + MOST_SPARE_BYTES {
             self.pool.drop_spares();

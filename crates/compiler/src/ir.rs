@@ -120,6 +120,7 @@ pub enum Binary {
     Xor,
     ShiftLeft,
     ShiftRight,
+    UnsignedShiftRight,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

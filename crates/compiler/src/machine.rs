@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use plotwright_core::{Error, MoveBatch, Result, ValueCache, limits};
+use plotwright_core::{Error, Moment, MoveBatch, Result, ValueCache, limits};
 use plotwright_language::{meter, random};
 
 use crate::context::{Context, OPERATIONS_BETWEEN_CHECKS};
 use crate::explorer::BatchPool;
 use crate::lower::MAX_RECURSION;
-use crate::{BatchAtDepth, Compiled, Explorer, PrimitiveColumns, StringTable};
+use crate::{BatchAtDepth, Compiled, Explorer, PrimitiveColumns, StringTable, heap};
 
 /// The arguments for scoring one batch of moves with a compiled hook.
 pub struct HookCall<'a> {
@@ -41,6 +41,8 @@ pub struct FunctionCall<'a> {
 pub struct Machine {
     spent: i64,
     spent_at_check: i64,
+    /// The number of moves and boards that hooks have scored.
+    lanes: i64,
     pool: BatchPool,
     /// The grids that the running hook reads.
     cells: Vec<i64>,
@@ -54,6 +56,7 @@ impl Machine {
     pub fn start_decision(&mut self) {
         self.spent = 0;
         self.spent_at_check = 0;
+        self.lanes = 0;
     }
 
     /// Scores the lanes from `first` on. Returns the lane at which it bailed, or the number of lanes.
@@ -72,12 +75,15 @@ impl Machine {
         }
         let mut lane = first;
         loop {
-            let run = if hook.uses_explorer {
-                self.explore(hook, call, lane, out)?
-            } else {
-                self.score(hook, call, lane, out)
-            };
+            let run = heap::freeing_afterwards(hook.uses_heap, || {
+                if hook.uses_explorer {
+                    self.explore(hook, call, lane, out)
+                } else {
+                    Ok(self.score(hook, call, lane, out))
+                }
+            })?;
             self.spent += hook.cost * (run.reached - lane) as i64 + run.fuel_spent;
+            self.lanes += (run.reached - lane) as i64;
             if self.spent - self.spent_at_check > OPERATIONS_BETWEEN_CHECKS {
                 self.check_budgets()?;
             }
@@ -144,7 +150,7 @@ impl Machine {
         call: &FunctionCall<'_>,
         read: impl FnOnce(&[u64], &Explorer<'_>) -> Option<T>,
     ) -> Option<T> {
-        let value = self.call_and_read(function, call, read);
+        let value = heap::freeing_afterwards(function.uses_heap, || self.call_and_read(function, call, read));
         self.pool.trim();
         value
     }
@@ -188,7 +194,7 @@ impl Machine {
     #[cold]
     fn check_budgets(&mut self) -> Result<()> {
         self.spent_at_check = self.spent;
-        if self.spent > limits::COMPILED_DECISION_OPERATIONS {
+        if self.spent > limits::COMPILED_DECISION_OPERATIONS + self.lanes * limits::OPERATIONS_FOR_A_SCORE {
             return Err(meter::decision_budget_spent());
         }
         meter::check_time()
@@ -211,5 +217,8 @@ fn context_for<'a>(hook: &'a Compiled, call: &HookCall<'a>, cells: &[i64], out: 
     context.out = out.as_mut_ptr().cast();
     context.depth = call.depth.into();
     context.batch = call.batch;
+    if let Some(layout_id) = hook.state_before {
+        context.state_before = crate::natives::state(&context, crate::Handle::new(0, 0, Moment::Before), 0, layout_id);
+    }
     context
 }

@@ -24,7 +24,7 @@ pub extern "C" fn cell(context: &Context<'_>, primitive: usize, is_after: i64, l
 /// The address of `board.state`, valid while its batch lives. Fails if the code was compiled for another layout.
 pub extern "C" fn state(context: &Context<'_>, board: Handle, is_held: i64, layout_id: u64) -> i64 {
     let state =
-        batch_of(context, board, is_held).and_then(|batch| Some(batch.states()?.state(board.moment(), board.lane())));
+        batch_of(context, board, is_held).and_then(|batch| batch.states()?.state(board.moment(), board.lane()).ok());
     match state {
         Some(state) if state.layout_id == layout_id => state.cells.as_ptr().expose_provenance() as i64,
         _ => NO_ANSWER,

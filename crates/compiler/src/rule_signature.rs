@@ -2,13 +2,15 @@
 
 use plotwright_core::{StateField, StateLayout, limits};
 
-use crate::{Field, Shape};
+use crate::{Field, Length, Shape};
 
 #[derive(Clone, Copy)]
 pub struct RuleSignature<'a> {
     pub layout: &'a StateLayout,
     pub returns: Returns,
     pub may_draw: bool,
+    /// If the second argument is not an integer but an array of this many seats' moves, each of which may be `()`.
+    pub joint_moves: Option<usize>,
     pub fusion: Fusion<'a>,
 }
 
@@ -43,15 +45,26 @@ pub enum Returns {
     /// This many integers. A boolean is 0 or 1.
     Numbers(usize),
     Word,
+    /// A hash of the integers and booleans in a value, in order. See `hash_step`.
+    Hash,
+}
+
+/// An odd number with no pattern in its bits: 2^64 divided by the golden ratio.
+pub(crate) const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Adds one number to a hash, which starts as 0. An array or a map adds its items, and then its length.
+pub fn hash_step(hash: u64, number: u64) -> u64 {
+    let product = (hash ^ number).wrapping_add(1).wrapping_mul(HASH_FACTOR);
+    product ^ (product >> 32)
 }
 
 impl RuleSignature<'_> {
     pub(super) fn cells_of_result(&self) -> usize {
         match self.returns {
-            Returns::State => self.layout.cells(),
+            Returns::State => self.layout.cells() + self.layout.last_list().map_or(0, |_| limits::LIST_CELLS),
             Returns::Moves => 1 + limits::LEGAL_MOVES,
             Returns::Numbers(count) => count,
-            Returns::Integer | Returns::Measure | Returns::Number | Returns::Word => 1,
+            Returns::Integer | Returns::Measure | Returns::Number | Returns::Word | Returns::Hash => 1,
         }
     }
 }
@@ -62,7 +75,7 @@ pub fn shape_of_state(layout: &StateLayout) -> Shape {
         StateLayout::Int => Shape::Int,
         StateLayout::Bool => Shape::Bool,
         StateLayout::Array(item, length) => Shape::fixed_array(shape_of_state(item), *length),
-        StateLayout::List => Shape::array(Shape::Int, limits::LIST_ITEMS),
+        StateLayout::List(item) => Shape::Array(shape_of_state(item).into(), limits::LIST_CELLS, Length::Packed),
         StateLayout::Map(fields) => {
             let field = |field: &StateField| Field { name: field.name.clone(), shape: shape_of_state(&field.layout) };
             Shape::Map(fields.iter().map(field).collect())

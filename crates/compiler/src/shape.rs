@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use plotwright_core::Moment;
+use plotwright_core::{Moment, StateLayout};
 use plotwright_language::SUFFIX;
 
+use crate::heap;
 use crate::ir::Type;
 
 /// The capacity of an array that is made from a board's moves. A call that needs more is interpreted.
@@ -52,6 +53,10 @@ pub enum Length {
     /// The array is always as long as its capacity, so the code never has to load its length.
     Fixed,
     Varies,
+    /// The array has no capacity of its own, and is stored as a pointer into the `heap`.
+    Grows,
+    /// A list in a game's state, stored as `StateLayout::List` says. It is only read there: a copy of it `Grows`.
+    Packed,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +68,62 @@ pub struct Field {
 impl Shape {
     pub fn array(item: Self, capacity: usize) -> Self {
         Self::Array(Arc::new(item), capacity, Length::Varies)
+    }
+
+    pub fn growing_array(item: Self) -> Self {
+        Self::Array(Arc::new(item), heap::MOST_ITEMS, Length::Grows)
+    }
+
+    /// An array of other items, with room for as many as this array, list of moves or range can have.
+    pub fn with_items(&self, item: Self) -> Self {
+        match *self {
+            Self::Array(.., Length::Grows | Length::Packed) => Self::growing_array(item),
+            Self::Array(_, capacity, _) => Self::array(item, capacity),
+            _ => Self::array(item, MOST_MOVES),
+        }
+    }
+
+    pub fn is_in_heap(&self) -> bool {
+        matches!(self, Self::Array(.., Length::Grows))
+    }
+
+    /// Whether this is an array whose items are stored apart from it, so that its shape does not bound its size.
+    pub fn is_indirect(&self) -> bool {
+        matches!(self, Self::Array(.., Length::Grows | Length::Packed))
+    }
+
+    /// Whether a value of this shape is made of the integers, booleans, arrays and maps that this layout has.
+    pub fn has_items_of(&self, layout: &StateLayout) -> bool {
+        match (self, layout) {
+            (Self::Optional(inner), _) => inner.has_items_of(layout),
+            (Self::Never, _) | (Self::Int | Self::Number, StateLayout::Int) | (Self::Bool, StateLayout::Bool) => true,
+            (Self::Array(own, ..), StateLayout::Array(item, _) | StateLayout::List(item)) => own.has_items_of(item),
+            (Self::Map(own), StateLayout::Map(fields)) => {
+                own.len() == fields.len() && own.iter().zip(fields).all(|(own, it)| own.shape.has_items_of(&it.layout))
+            }
+            _ => false,
+        }
+    }
+
+    /// The shape of a copy.
+    pub fn unpacked(&self) -> Self {
+        let of_field = |field: &Field| Field { name: field.name.clone(), shape: field.shape.unpacked() };
+        match self {
+            _ if self.is_dense() => self.clone(),
+            Self::Array(item, _, Length::Packed) => Self::growing_array(item.unpacked()),
+            Self::Array(item, capacity, length) => Self::Array(item.unpacked().into(), *capacity, *length),
+            Self::Optional(inner) => Self::optional(inner.unpacked()),
+            Self::Map(fields) => Self::Map(fields.iter().map(of_field).collect()),
+            _ => self.clone(),
+        }
+    }
+
+    pub fn has_part_in_heap(&self) -> bool {
+        match self {
+            Self::Optional(inner) | Self::Array(inner, ..) => self.is_in_heap() || inner.has_part_in_heap(),
+            Self::Map(fields) => fields.iter().any(|field| field.shape.has_part_in_heap()),
+            _ => false,
+        }
     }
 
     pub fn fixed_array(item: Self, length: usize) -> Self {
@@ -165,6 +226,7 @@ impl Shape {
             Self::Range | Self::Moves => 2,
             Self::Number => 3,
             Self::Optional(inner) => inner.cells().saturating_add(1),
+            Self::Array(.., Length::Grows | Length::Packed) => 1,
             // An item of no size, such as `()`, counts as one cell, so that the limits on size bound lengths too.
             Self::Array(item, capacity, _) => item.cells().max(1).saturating_mul(*capacity).saturating_add(1),
             Self::Map(fields) => fields.iter().fold(0, |cells, field| field.shape.cells().saturating_add(cells)),
@@ -187,6 +249,9 @@ impl Shape {
             }
             (Self::Array(a, length, Length::Fixed), Self::Array(b, other, Length::Fixed)) if length == other => {
                 Some(Self::fixed_array(a.join(b)?, *length))
+            }
+            (Self::Array(a, ..), Self::Array(b, ..)) if self.is_indirect() || other.is_indirect() => {
+                Some(Self::growing_array(a.join(b)?))
             }
             (Self::Array(a, room_a, _), Self::Array(b, room_b, _)) => {
                 Some(Self::array(a.join(b)?, *room_a.max(room_b)))

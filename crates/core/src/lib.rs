@@ -40,7 +40,7 @@ pub use lookahead::batch::{
     RowScoreTable, RowScores, ScriptBoards, SpareBatch, SquareBoards, Successor, Weighted, chance_is_due, no_moves_of,
     reuse_batch,
 };
-pub use lookahead::forked_line::with_line;
+pub use lookahead::forked_line::line_of;
 pub use lookahead::line::Line;
 pub use lookahead::memo::{EvaluatorId, ValueCache};
 pub use lookahead::tree::{BoardEvaluator, Chance, Horizon, LeafFastPath, Mean, NodeId, ROOT, Tree, larger, reuse};
@@ -55,7 +55,7 @@ pub use objective::endings::{Declared, Endings};
 pub use objective::goal::{Goal, Interests, Objective, Ranking, Teams};
 pub use objective::survey::{SurveyGame, find_endings};
 pub use registry::contents::{BuiltInModel, NamedText, RegisteredGame, Registry, ScriptedGames};
-pub use registry::game_text::{GAME_ENDING, GameText, StoredGame, name_of_game};
+pub use registry::game_text::{GAME_ENDING, GameText, StoredGame, module_key, name_of_game};
 pub use registry::rule_table::{RuleField, RuleTable, written_field};
 pub use registry::rules::{PackedRules, Rules, extended_rules};
 pub use rng::{Rng, Stream, mix};

@@ -35,6 +35,8 @@ pub const DECISION_OPERATIONS: u64 = 100_000_000;
 /// The operations in one compiled call of a helper function, or of a hook that takes `turn`.
 pub const COMPILED_CALL_OPERATIONS: i64 = 100_000_000;
 pub const COMPILED_DECISION_OPERATIONS: i64 = 4_000_000_000;
+/// Each move or board that a compiled hook scores adds this many, so that a long search is no runaway loop.
+pub const OPERATIONS_FOR_A_SCORE: i64 = 5_000;
 pub const CALL_SECONDS: u64 = 3;
 pub const DECISION_SECONDS: u64 = 30;
 pub const SCRIPT_BYTES_HELD: i64 = 64 << 20;
@@ -60,8 +62,11 @@ pub const TRAINING_MINUTES: f64 = 1_000_000.0;
 /// The seats of a scripted game.
 pub const SEATS: usize = 8;
 pub const STATE_NUMBERS: usize = 10_000;
-/// The capacity of a state's array that starts empty. Such an array counts as this many of `STATE_NUMBERS`.
-pub const LIST_ITEMS: usize = 256;
+/// The cells that a state's growing arrays may take together, with one for each length.
+pub const LIST_CELLS: usize = 60_000;
+pub const REPETITIONS: i64 = 100;
+/// The text that `from_text` is given.
+pub const BOARD_TEXT_BYTES: usize = 100_000;
 pub const STATE_DEPTH: usize = 8;
 pub const LEGAL_MOVES: usize = 10_000;
 /// The length of an action mask.
@@ -76,6 +81,8 @@ pub const MOVES_OF_A_SEAT: u64 = 100_000;
 /// If chance acts this many times in a row, the game is assumed to be in an endless loop.
 pub const CHANCES_IN_A_ROW: u64 = 1_000_000;
 pub const ROLLOUT_MOVES: u64 = 1_000_000;
+/// The lines of `--openings`.
+pub const OPENINGS: usize = 100_000;
 pub const OPENING_MOVES: u64 = 1_000;
 
 pub const SEARCH_DEPTH: u32 = 32;
@@ -84,6 +91,8 @@ pub const LINE_DEPTH: u32 = 200;
 pub const SEARCH_WIDTH: u32 = 100_000;
 pub const SEARCH_UNKNOWN: u32 = 8;
 pub const SEARCH_THREADS: u64 = 64;
+/// The threads that alpha-beta and MCTS use, each of which hears from all the others.
+pub const LINE_THREADS: usize = 16;
 /// A search's time budget, which must stay well within `DECISION_SECONDS`.
 pub const SEARCH_MILLISECONDS: u64 = 20_000;
 /// A search's node budget. This also limits a beam that has no budget, because a beam stores every node it scores.

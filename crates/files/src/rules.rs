@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use plotwright_core::text::has_extension;
 use plotwright_core::text::ron::Node;
-use plotwright_core::{Error, GAME_ENDING, GameText, Registry, Result, Rules, extended_rules, name_of_game};
+use plotwright_core::{Error, GameText, Registry, Result, Rules, extended_rules, name_of_game};
 
-use crate::{folder_of, read_source};
+use crate::{folder_of, read_game, read_source};
 
 const MAX_FILES_EXTENDED: usize = 16;
 
@@ -40,14 +40,6 @@ fn find(registry: &Registry, name_or_path: &Path, folder: &Path, depth: usize) -
     }
     let folder = path.parent().unwrap_or(folder);
     extended_rules(Node::root(&read_source(&path)?), |parent| find(registry, parent.as_ref(), folder, depth + 1))
-}
-
-pub fn read_game(path: &Path) -> Result<GameText> {
-    let Some(name) = name_of_game(path) else {
-        let message = format!("{} is not named as a game is", path.display());
-        return Err(Error::input(message).help(format!("a game's file is called NAME{GAME_ENDING}")));
-    };
-    Ok(GameText { name, source: read_source(path)?, path: Some(path.to_owned()), is_stored: false })
 }
 
 /// Finds the scripted game that a user means by a path or a name. Returns `None` if it is neither.

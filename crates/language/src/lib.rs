@@ -27,6 +27,7 @@ pub use load::name_clashes::renamed;
 pub use load::options::{LoadOptions, ModelChoice};
 pub use load::runnable::{Insertion, Runnable};
 pub use load::script::LoadedScript;
+pub use load::slices::is_slice;
 pub use load::source::{ScriptSource, normalised, scripts_in, strategies_in};
 pub use load::{data, units};
 pub use sandbox::allocator::{MeteredAllocator, held_bytes, with_allocated_bytes};

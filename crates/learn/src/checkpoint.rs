@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plotwright_arena::{StoredEntrant, silent};
+use plotwright_arena::{Openings, StoredEntrant, silent};
 use plotwright_core::text::Source;
 use plotwright_core::{Error, Ranking, Registry, Result, StoredGame};
 use plotwright_files::stored;
@@ -25,6 +25,8 @@ pub struct Checkpoint {
     max_moves: Option<u64>,
     #[serde(default)]
     opening: u32,
+    #[serde(default, skip_serializing_if = "Openings::is_empty")]
+    openings: Openings,
     /// The strategy, then its rivals.
     entrants: Vec<StoredEntrant>,
     weights: Vec<String>,
@@ -65,6 +67,7 @@ impl Checkpoint {
             game: config.rules.stored_game(),
             max_moves: config.max_moves,
             opening: config.opening,
+            openings: config.openings.clone(),
             entrants,
             cma: Cma::new(weights.len()),
             weights,
@@ -94,6 +97,8 @@ impl Checkpoint {
             "another `--max-moves`"
         } else if stored.opening != self.opening {
             "another `--opening`"
+        } else if stored.openings != self.openings {
+            "other `--openings`"
         } else if stored.population != self.population {
             "another `--population`"
         } else if stored.margin != self.margin {

@@ -212,7 +212,7 @@ impl Tuning<'_> {
     fn game(&self, candidate: usize, seed: u64, number: u64) -> SeatedGame {
         let rival = ((number / 2) as usize).checked_rem(self.rivals.len());
         let pairing = Pairing::of(Vec::from_iter([candidate].into_iter().chain(rival)));
-        pairing.seating(self.config.rules.properties().contest, seed, number)
+        self.config.seated(&pairing, seed, number)
     }
 }
 

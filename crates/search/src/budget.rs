@@ -17,6 +17,8 @@ pub struct Budget {
 /// The reason that a part of a search ended without a value.
 pub enum Stop {
     OutOfBudget,
+    /// Another thread has found the value of a position on the current path.
+    Overtaken,
     Failed(Error),
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use plotwright_core::text::grouped;
 use plotwright_core::{Error, Move};
 
-use crate::Settings;
+use crate::{KeptTree, Settings};
 
 #[derive(Clone, Copy, Default)]
 pub struct Query<'a> {
@@ -23,6 +23,8 @@ pub struct Query<'a> {
     pub leads: &'a [Vec<Move>],
     /// How many of its best lines a beam returns in `SearchResult::lines`.
     pub lines_wanted: usize,
+    /// What MCTS kept from the player's last decision. If this is given, even empty, it fills in `SearchResult::kept`.
+    pub kept: Option<&'a KeptTree>,
     /// A hard limit on nodes, which does not affect a search that stays within it. Root moves are always scored.
     pub cap: Option<u64>,
     /// Another thread can set this flag to make the search stop with an error.
@@ -61,6 +63,8 @@ pub struct SearchResult {
     pub ranking: Vec<RankedMove>,
     /// A beam's best lines, best first, which a later search can take as its `Query::leads`.
     pub lines: Vec<Vec<Move>>,
+    /// The tree to give the player's next search, if it is to replace the one that this search was given.
+    pub kept: Option<Box<KeptTree>>,
 }
 
 /// The result of the search for one root move.

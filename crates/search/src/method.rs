@@ -21,6 +21,7 @@ pub struct GameKind {
     interests: Interests,
     plays_to_win: bool,
     has_luck: bool,
+    has_joint_moves: bool,
     has_depth_limit: bool,
 }
 
@@ -34,6 +35,7 @@ impl GameKind {
             interests: game.objective.interests,
             plays_to_win: game.objective.plays_to_win(),
             has_luck: game.has_luck,
+            has_joint_moves: game.has_joint_moves,
             has_depth_limit: game.depth_limit.is_some(),
         }
     }
@@ -46,6 +48,7 @@ impl GameKind {
             // Expectimax does not assume that the other seats are opponents, so it suits any number of them.
             _ if self.ends_in_loss || !self.has_fixed_seats => Method::Expectimax,
             (Secrets::None, 1) => Method::Expectimax,
+            _ if self.has_joint_moves => Method::Mcts,
             (Secrets::None, 2) if self.interests == Interests::Opposed => Method::AlphaBeta,
             (Secrets::None, 2) if is_given_a_depth => Method::Expectimax,
             _ => Method::Mcts,

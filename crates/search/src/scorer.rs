@@ -4,6 +4,21 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4};
 use plotwright_core::{MoveBatch, Result, Weighted};
 
+/// A hook that tells a search where to spend its effort. It judges a move for the seat that makes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Steering {
+    /// How promising a move is, as a logit.
+    Prior,
+    /// Whether alpha-beta follows a move past its depth, as 0 or not.
+    Noisy,
+    /// A move's weight in a rollout.
+    Playout,
+}
+
+impl Steering {
+    pub const ALL: [Self; 3] = [Self::Prior, Self::Noisy, Self::Playout];
+}
+
 /// Computes a strategy's rewards for moves, and its evaluations of positions.
 pub trait Scorer: Send {
     /// Scores a batch of moves that are `depth` moves from the root. If `evaluate` is false, only rewards are needed.
@@ -32,6 +47,16 @@ pub trait Scorer: Send {
     /// False if every board evaluates to 0.
     fn has_evaluation(&self) -> bool {
         true
+    }
+
+    /// Whether the strategy has this hook.
+    fn steers(&self, _by: Steering) -> bool {
+        false
+    }
+
+    /// Calls a hook that `steers` says is there, for each move. Its results are in `Scores::values`.
+    fn steer(&mut self, _by: Steering, batch: &dyn MoveBatch, depth: u32) -> Result<Scores<'_>> {
+        self.score(batch, depth, true)
     }
 
     /// Fails if the decision must stop. A search calls this when it may run for long without scoring anything.

@@ -48,37 +48,47 @@ impl Searcher {
         }
     }
 
-    /// Searches a `Line`. Use this in place of `search` when `Settings::walks_line` is true.
+    /// Searches a `Line`. Use this in place of `search` when `Settings::walks_line` is true. Each helper gets a thread.
     pub fn search_line(
         &mut self,
         mut walker: Walker<'_>,
+        helpers: &mut [Walker<'_>],
         settings: &Settings,
         query: Query<'_>,
     ) -> Result<SearchResult> {
         let is_forced = walker.allowed_moves(&query).count() == 1 && !query.pays_for_ranking;
         if !is_forced {
-            return self.search_with_choice(&mut walker, Task { settings, query: &query });
+            return self.search_with_choice(&mut walker, helpers, Task { settings, query: &query });
         }
         // A forced move counts as one node. It is searched only if the caller asks for its value or a ranking.
         if !query.wants_ranking && !query.wants_value {
             let best = walker.allowed_moves(&query).next().map(|index| walker.line.move_at(index));
             return Ok(SearchResult { best, nodes: 1, ..SearchResult::default() });
         }
-        Ok(SearchResult { nodes: 1, ..self.search_with_choice(&mut walker, Task { settings, query: &query })? })
+        let found = self.search_with_choice(&mut walker, helpers, Task { settings, query: &query })?;
+        Ok(SearchResult { nodes: 1, kept: None, ..found })
     }
 
-    fn search_with_choice(&mut self, walker: &mut Walker<'_>, task: Task<'_>) -> Result<SearchResult> {
+    fn search_with_choice(
+        &mut self,
+        walker: &mut Walker<'_>,
+        helpers: &mut [Walker<'_>],
+        task: Task<'_>,
+    ) -> Result<SearchResult> {
         let settings = &task.settings.as_the_game_allows();
         let task = Task { settings, ..task };
         let is_mcts = settings.method() == Method::Mcts;
         // When playing to win, alpha-beta ignores a mere lead. An incomplete view has no reliable payoffs at all.
         walker.reads_running_payoffs =
             (is_mcts || walker.scale.win.is_none()) && settings.game.secrets != Secrets::Kept;
+        for helper in helpers.iter_mut() {
+            helper.reads_running_payoffs = walker.reads_running_payoffs;
+        }
         if !is_mcts {
-            return self.alphabeta.search(walker, task);
+            return self.alphabeta.search(walker, helpers, task);
         }
         let budget = Budget::new(settings, u64::MAX);
-        if settings.game.secrets == Secrets::None {
+        if settings.game.secrets == Secrets::None && !walker.has_joint_moves {
             // Try to solve the game first, since playouts miss rare outcomes and are slow to separate close values.
             let wanted = settings.playouts.map_or(USUAL_NODES_TO_SOLVE, |count| count * NODES_TO_SOLVE_FOR_A_PLAYOUT);
             let half = Budget { nodes: budget.nodes.min(task.query.most_nodes()), ..budget }.share(0, 2);
@@ -86,7 +96,7 @@ impl Searcher {
                 return Ok(found);
             }
         }
-        self.mcts.search(walker, budget, task)
+        self.mcts.search(walker, helpers, budget, task)
     }
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cutoff::Cutoff;
 use crate::method::GameKind;
-use crate::{Method, UNBOUNDED_WIN};
+use crate::{Method, Steering, UNBOUNDED_WIN};
 
 /// The default value of a loss: far below any real evaluation, yet small enough that adding rewards still changes it.
 pub const DEFAULT_LOSS: f64 = -UNBOUNDED_WIN;
@@ -183,6 +183,21 @@ impl Settings {
     #[inline]
     pub fn walks_line(&self) -> bool {
         self.game.walks_line(self.method())
+    }
+
+    pub fn is_steered_by(&self, by: Steering) -> bool {
+        let is_mcts = self.method() == Method::Mcts;
+        self.walks_line()
+            && match by {
+                Steering::Prior => true,
+                Steering::Noisy => !is_mcts,
+                Steering::Playout => is_mcts && self.rollout != Some(0),
+            }
+    }
+
+    /// Whether the search may keep its tree for the player's next decision.
+    pub fn may_keep_tree(&self) -> bool {
+        self.method() == Method::Mcts && self.game.secrets == Secrets::None && self.depth.is_none()
     }
 
     /// The largest allowed `depth`. This must not depend on `method`, because keys may be set in any order.

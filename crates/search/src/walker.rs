@@ -3,7 +3,7 @@
 use plotwright_core::{Actor, Line, Result, limits};
 
 use crate::found::too_large;
-use crate::{Query, Scale, Scorer};
+use crate::{Query, Scale, Scorer, Steering};
 
 const NODES_BETWEEN_CHECKS: u64 = 1024;
 
@@ -15,11 +15,14 @@ pub struct Walker<'a> {
     pub(super) nodes: u64,
     pub(super) has_rewards: bool,
     pub(super) has_evaluation: bool,
+    pub(super) has_joint_moves: bool,
     pub(super) scale: Scale<'a>,
     /// Whether a strategy with no evaluation and no rewards judges an unfinished game by its payoffs so far.
     pub(super) reads_running_payoffs: bool,
     scorer: &'a mut dyn Scorer,
     line_can_evaluate: bool,
+    /// Whether the strategy has each of the `Steering` hooks.
+    steers: [bool; 3],
     /// The payoffs of the last position that was valued by its payoffs.
     payoffs: Vec<i64>,
     next_check: u64,
@@ -33,7 +36,9 @@ impl<'a> Walker<'a> {
         }
         Self {
             line_can_evaluate: terms.is_some(),
+            steers: Steering::ALL.map(|by| scorer.steers(by)),
             seats: line.seats(),
+            has_joint_moves: line.has_joint_moves(),
             line,
             seat,
             nodes: 0,
@@ -62,6 +67,35 @@ impl<'a> Walker<'a> {
     pub(super) fn count(&mut self, nodes: u64) -> Result<()> {
         self.nodes += nodes;
         if self.nodes >= self.next_check { self.check() } else { Ok(()) }
+    }
+
+    /// See `Line::joint_move`.
+    #[inline]
+    pub(super) fn joint_move(&mut self) -> Result<Option<u64>> {
+        if self.has_joint_moves && matches!(self.line.actor(), Actor::Seat(_)) {
+            self.line.joint_move()
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// Whether some seats have chosen their part of a joint move, and the seat to move is still to.
+    #[inline]
+    pub(super) fn is_within_joint_move(&mut self) -> Result<bool> {
+        Ok(matches!(self.joint_move()?, Some(1..)))
+    }
+
+    #[inline]
+    pub(super) fn steers(&self, by: Steering) -> bool {
+        self.steers[by as usize]
+    }
+
+    /// What a steering hook says of each legal move. Only lookahead by the script counts as nodes.
+    #[inline]
+    pub(super) fn steer(&mut self, by: Steering, mover: usize, depth: u32) -> Result<&[f64]> {
+        let scores = self.scorer.steer(by, self.line.steps(mover)?, depth)?;
+        self.nodes += scores.nodes - scores.values.len() as u64;
+        Ok(scores.values)
     }
 
     /// Whether the strategy has an evaluation or any rewards.
@@ -165,7 +199,7 @@ impl<'a> Walker<'a> {
     pub(super) fn add_rewards(&mut self, mover: usize, depth: u32, out: &mut Vec<f64>) -> Result<()> {
         let length = out.len() + self.line.move_count();
         if self.has_rewards && mover == self.seat {
-            let scores = self.scorer.score(self.line.steps()?, depth, false)?;
+            let scores = self.scorer.score(self.line.steps(mover)?, depth, false)?;
             self.nodes += scores.nodes;
             out.extend_from_slice(scores.rewards.unwrap_or_default());
         }

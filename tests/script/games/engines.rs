@@ -9,7 +9,17 @@ use plotwright_testing::{read, rules};
 use super::{after, examples, game};
 
 fn games() -> Vec<Rules> {
-    [examples(), vec![rules("connect4"), rules("connect4 columns=4 rows=9"), rules("holdem hands=2")]].concat()
+    let bundled = [
+        "connect4",
+        "connect4 columns=11 rows=7 in_a_row=3",
+        "holdem hands=2",
+        "hex size=4 swap=true",
+        "kuhn",
+        "leduc",
+        "dilemma rounds=5 noise=0.2",
+        "tron riders=3 size=6",
+    ];
+    [examples(), bundled.map(rules).into()].concat()
 }
 
 /// Describes a position, calling every function of the game to do so.

@@ -3,19 +3,42 @@
 mod engines;
 mod generated;
 mod goals;
+mod joint_moves;
 mod known_answers;
+mod larger;
 mod mistakes;
+mod peers;
 mod searches;
 mod secrets;
+mod steering;
 
-use plotwright_core::{Actor, Explanation, GivenPosition, MOVES_OPTION, Position, Rules, Turn, threads, view_of};
+use plotwright_core::text::Source;
+use plotwright_core::{
+    Actor, Decision, Explanation, GivenPosition, MOVES_OPTION, Position, Result, Rules, Turn, Wanted, threads, view_of,
+};
 use plotwright_script::{ScriptAgent, Strategy};
 use plotwright_testing::{DICE, NOUGHTS, REVERSI, WHIST, examples, game, try_to_load};
 
 #[track_caller]
 fn after(rules: &Rules, moves: &str) -> Box<dyn Position> {
-    let options = [(MOVES_OPTION.to_owned(), moves.to_owned())].into();
-    rules.set.set_up(&GivenPosition { options, ..GivenPosition::default() }).unwrap_or_else(|error| panic!("{error}"))
+    set_up(rules, None, moves).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn set_up(rules: &Rules, board: Option<&str>, moves: &str) -> Result<Box<dyn Position>> {
+    let (board, options) =
+        (board.map(|text| Source::new("--board", text)), [(MOVES_OPTION.to_owned(), moves.to_owned())]);
+    rules.set.set_up(&GivenPosition { board, options: options.into(), ..GivenPosition::default() })
+}
+
+fn decide(agent: &mut ScriptAgent, position: &dyn Position, wanted: Wanted) -> Decision {
+    let Actor::Seat(seat) = position.actor() else { panic!("no seat is to move") };
+    let view = view_of(position, seat).unwrap();
+    threads::with_large_stack(|| agent.decide(Turn { position: &*view, seat }, wanted))
+        .unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn bundled(rules: &Rules, name: &str, text: &str) -> Strategy {
+    strategy(rules, &format!("const EXTENDS = {name:?};\n{text}"))
 }
 
 #[track_caller]

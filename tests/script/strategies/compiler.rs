@@ -96,6 +96,32 @@ fn what_people_write_runs_wholly_compiled() {
     }
 }
 
+#[test]
+fn the_functions_of_arrays_and_integers_run_compiled() {
+    for body in [
+        "board.heights.sum() + board.heights.min() * 100 + max(board.heights) * 10_000 \
+            + [0.5, w.b].sum() + MIXED.max()",
+        "let none = INTS.filter(|n| n > 999); none.sum() + none[0..0].len()",
+        "board.heights.zip(INTS, |h, n| h * n + 1).reduce(|sum, n| sum * 3 + n, 0)",
+        "let a = board.heights; a.sort(|x, y| y - x); a.reduce(|sum, n| sum * 3 + n, 0)",
+        "let a = (0..10).map(|x| #{ x: x, h: board.height(x) }); a.sort(|p, q| p.h - q.h); a[0].x * 10 + a[-1].x",
+        "let a = [2.5, w.b, 0.5]; a.sort(|x, y| x - y); a[0] + 2 * a[1]",
+        "board.heights[2..5].sum() + board.heights[7..=9][-1] * 10 + INTS[1..board.holes].len()",
+        "(0..board.max_height).filter(|n| n.is_odd()).map(|n| n * n).sum() + (1..=K).map(|n| n * 0.5)[-1]",
+        "(board.holes > 2).to_int() + 2 * to_int(step.lines == 0)",
+        "board.holes.wrapping_mul(0x7777_7777_7777_7777).wrapping_add(1 << 62).wrapping_sub(-5) \
+            .unsigned_shift_right(40)",
+        "(-1 - board.holes).unsigned_shift_right(board.max_height + 1) % 1000 + sign(board.holes - 2)",
+        "let a = []; for i in 0..3000 { a.push(#{ n: i, pair: [i, board.holes] }); } a[-1].pair[1] + a[1500].n",
+        "let deck = board.heights; let hand = [0, 0, 0]; for i in 0..3 { hand[deck.pop() % 3] += i + 1; } \
+            hand[0] * 100 + hand[1] * 10 + deck.len()",
+    ] {
+        for seed in 0..3 {
+            assert_eq!(check(body, seed), Agreed::Compiled, "{body}");
+        }
+    }
+}
+
 /// Compiled code hands collections over by address, keeps their cells in registers, and drops checks by their ranges.
 #[test]
 fn no_shortcut_of_the_optimiser_shows() {
@@ -162,7 +188,7 @@ fn fuzzing_compares_only_what_loads() {
 fn the_rest_is_interpreted_and_named() {
     for (body, cause) in [
         ("let double = |h| h * 2; board.heights.map(double)[0]", "a closure that is not written inside"),
-        ("let a = [1, 2]; a.sort(|x, y| y - x); 1", "a closure that is given to `sort`"),
+        ("let a = [1, 2]; a.len() + a.pop()", "a change to a variable in the middle of an expression"),
         ("print(board.holes); 1", "`print`"),
         ("BOOK.len()", "`BOOK.odd.pair`, whose items differ"),
         ("let x = 1; x = \"one\"; 2", "sometimes an integer and sometimes a string"),

@@ -181,8 +181,6 @@ fn mistakes_in_looking_ahead_and_finishing() {
         ("a float in a range", "const PARAMS = #{ n: 3 };\nfn plot(turn, w) { for i in 0..w.n {} }"),
         ("steps compared", "fn plot(turn, w) { turn.moves[0] == turn.moves[1]; }"),
         ("a missing page", "const BOOK = #{};\nfn plot(turn, w) { BOOK[turn.piece].x }"),
-        ("a slice", "fn plot(turn, w) { turn.board.heights[0..3]; }"),
-        ("the highest of an array", "fn plot(turn, w) { turn.board.heights.max(); }"),
         ("slow loop beside notes", "fn plot(turn, w) { this.n = 0; for i in 0..30000 { this.n += i; } }"),
     ]));
 }

@@ -148,9 +148,11 @@ impl Games {
         self.events.extend(heard);
     }
 
-    /// Whether a human is playing a game with hidden information, which explanations, plots and prints could reveal.
+    /// Whether a human is playing a game with hidden cards or choices, which explanations, plots and prints could
+    /// reveal.
     pub fn hides_information(&self) -> bool {
-        self.has_human() && self.series.config.rules.properties().secrets != Secrets::None
+        let properties = self.series.config.rules.properties();
+        self.has_human() && (properties.secrets != Secrets::None || properties.has_joint_moves)
     }
 
     pub fn has_human(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use plotwright_core::{Error, Result, Rules};
+use plotwright_core::{Error, Result, Rules, StoredGame};
 use plotwright_files::{folder_of, game_file_in, read_game};
 use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
 use plotwright_script::{Strategy, StrategySpec};
@@ -118,7 +118,7 @@ fn with_one_game_file(found: FoundRules, entries: &[EntrantSpec], options: &Rost
     let game = read_game(first)?;
     let refusal = |message: String| Err(Error::input(message).help("say which, with `--rules FILE` or `--rules NAME`"));
     for path in &beside {
-        if read_game(path)?.source.text() != game.source.text() {
+        if (StoredGame { name: game.name.clone(), ..read_game(path)?.stored() }) != game.stored() {
             let [first, path] = [first, path].map(|path| path.display());
             return refusal(format!("{first} and {path} differ, and all sides must play one game"));
         }

@@ -2,9 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use plotwright_core::text::Source;
-use plotwright_core::{Error, Result, Rules};
-use plotwright_files::read_source;
+use plotwright_core::{Error, GameText, Result, Rules, StoredGame};
+use plotwright_files::read_game;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// Editors save in several steps, so a change counts only if two reads this far apart give the same text.
@@ -12,8 +11,8 @@ const SETTLE: Duration = Duration::from_millis(10);
 
 pub struct LiveRules {
     rules: Rules,
-    /// The file's text at the last poll, or `None` if it could not be read.
-    seen: Option<Source>,
+    /// The game's code at the last poll, or `None` if it could not be read.
+    seen: Option<StoredGame>,
     last_poll: Instant,
 }
 
@@ -21,7 +20,7 @@ impl LiveRules {
     /// Starts to watch the game's file. Returns `None` if the game is not defined by a file.
     pub fn following(rules: &Rules) -> Option<Self> {
         let text = rules.game_text().filter(|text| text.path.is_some())?;
-        Some(Self { rules: rules.clone(), seen: Some(text.source.clone()), last_poll: Instant::now() })
+        Some(Self { rules: rules.clone(), seen: Some(text.stored()), last_poll: Instant::now() })
     }
 
     /// The name of the game's file, for messages.
@@ -46,16 +45,16 @@ impl LiveRules {
     pub fn look_now(&mut self) -> Option<Result<Rules>> {
         self.last_poll = Instant::now();
         let path = self.rules.game_text()?.path.as_deref()?;
-        let first = read_source(path).ok();
+        let first = read_game(path).ok().as_ref().map(GameText::stored);
         if first == self.seen {
             return None;
         }
         std::thread::sleep(SETTLE);
-        let now = read_source(path);
-        if now.as_ref().ok() != first.as_ref() {
+        let now = read_game(path);
+        if now.as_ref().ok().map(GameText::stored) != first {
             return None;
         }
         self.seen = first;
-        Some(now.and_then(|source| self.rules.rewritten(source)))
+        Some(now.and_then(|text| self.rules.rewritten(text)))
     }
 }

@@ -194,10 +194,12 @@ impl Roster {
         unused_name(entry.name.as_deref().unwrap_or(usual), |name| taken.contains(name))
     }
 
-    /// Removes helper modules from `broken`: files in an entered folder that another script imports.
+    /// Removes helper modules from `broken`: files in an entered folder that another script or the game imports.
     fn leave_out_helpers(&mut self) {
         let is_helper = |path: &Path| {
-            let is_imported = self.members.iter().filter_map(Member::strategy).any(|strategy| strategy.builds_on(path));
+            let mut modules = self.rules.game_text().into_iter().flat_map(|game| game.modules.values());
+            let is_imported = self.members.iter().filter_map(Member::strategy).any(|strategy| strategy.builds_on(path))
+                || modules.any(|module| plotwright_files::is_text_of(module, path));
             is_imported && self.folders.iter().any(|folder| path.parent() == Some(&folder.path))
         };
         self.broken.retain(|broken| !broken.spec.as_ref().and_then(|spec| spec.source.path()).is_some_and(is_helper));

@@ -37,6 +37,7 @@ pub(super) struct Description {
     pub rules: PackedRules,
     pub max_moves: Option<u64>,
     pub opening: u32,
+    pub openings: crate::Openings,
     pub record: bool,
     pub start: Option<WrittenPosition>,
     /// What must be loaded. Contestants that differ only in their overrides, as in tuning, share one of these.
@@ -144,7 +145,8 @@ impl Lineup {
             contestants.push(PackedContestant { name, source, overrides });
         }
         let (run, rules, start) = (draw_salt(), packer.rules.clone(), written_start.clone());
-        let description = Description { run, rules, max_moves, opening, record, start, sources, contestants };
+        let openings = self.config.openings.clone();
+        let description = Description { run, rules, max_moves, opening, openings, record, start, sources, contestants };
         let description = packer.add(serde_json::json!(description).to_string().into_bytes());
         Ok(PackedLineup { description, files: Arc::new(packer.files) })
     }

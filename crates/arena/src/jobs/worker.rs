@@ -162,7 +162,13 @@ impl Worker {
             });
         }
         let start = description.start.map(|start| set_up(start, &rules)).transpose()?.map(Arc::from);
-        let config = MatchConfig { opening, record, start, ..MatchConfig::new(rules, max_moves) };
+        let config = MatchConfig {
+            opening,
+            openings: description.openings,
+            record,
+            start,
+            ..MatchConfig::new(rules, max_moves)
+        };
         Ok(LoadedLineup { lineup: Lineup { config, contestants }, packed_rules, events, _sources: sources })
     }
 

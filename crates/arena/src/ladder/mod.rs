@@ -200,7 +200,7 @@ impl Ladder<'_> {
 /// Plays a fixture's games. After a cancellation it returns those that finished.
 fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64) -> Result<Vec<Record>> {
     let game = |number: u64| {
-        let seating = Pairing::of([0, 1]).seating(config.rules.properties().contest, run_seed, number);
+        let seating = config.seated(&Pairing::of([0, 1]), run_seed, number);
         let seated = [0, 1].map(|seat| &*fixture.contestants[seating.entrants[seat]]);
         let mut sides = play_game(config, seating.seed, &seated)?;
         for (side, &index) in sides.iter_mut().zip(&seating.entrants) {

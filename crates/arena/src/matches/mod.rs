@@ -3,6 +3,7 @@
 pub mod choosers;
 pub mod hall;
 pub mod lineup;
+pub mod openings;
 pub mod played_moves;
 pub mod pool;
 pub mod record;

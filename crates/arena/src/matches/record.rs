@@ -54,6 +54,9 @@ pub struct Side {
     pub microseconds: u64,
     /// The number of nodes that the side's searches visited.
     pub nodes: u64,
+    /// The moves and the nodes of the extra seats that the side filled, if it did. No other figure counts those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stand_ins: Option<[u64; 2]>,
     /// The number of decisions, if it exceeds `moves`. In a real-time game a move can be decided more than once, or the
     /// game can end before the move is completed.
     #[serde(default, skip_serializing_if = "Option::is_none")]

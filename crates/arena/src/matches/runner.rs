@@ -12,11 +12,14 @@ use plotwright_core::{
     SeatControl, Setup, Teams, WrittenPosition, cancel,
 };
 
+use super::openings::Openings;
 use super::record::Side;
 use super::saved_game::{SavedGame, SavedSeat, SeatView};
 use super::seat::{Seat, play_step};
 use super::seating::{SeatAssignment, Seating};
 use crate::Contestant;
+use crate::tournaments::schedule::block_of;
+use crate::{Pairing, SeatedGame};
 
 /// Separates the tapes (recorded moves) of the seats that one side plays. It never occurs within a tape.
 const TAPE_SEPARATOR: char = '.';
@@ -34,6 +37,8 @@ pub struct MatchConfig {
     pub start: Option<Arc<dyn Position>>,
     /// How the user described `start`, so that another process can set it up too.
     pub written_start: Option<WrittenPosition>,
+    /// The positions to start from in place of `start`. A game's seed picks one.
+    pub openings: Openings,
     /// How many moves at the start of each game are chosen at random from the game's seed.
     pub opening: u32,
     /// The game's teams. For stored results, these are the teams that the games were played with.
@@ -67,6 +72,7 @@ impl MatchConfig {
             lists_moves: false,
             start: None,
             written_start: None,
+            openings: Openings::default(),
             opening: 0,
             teams,
         }
@@ -92,9 +98,16 @@ impl MatchConfig {
         Ok(config)
     }
 
-    /// Whether the seed affects the game, through chance events or a random opening.
+    /// Whether the seed affects the game, through chance events or an opening.
     pub fn has_luck(&self) -> bool {
-        self.rules.properties().has_luck || self.opening > 0
+        self.rules.properties().has_luck || self.opening > 0 || self.openings.len() > 1
+    }
+
+    /// The seed and the seat order of a pairing's `number`th game.
+    pub fn seated(&self, pairing: &Pairing, run_seed: u64, number: u64) -> SeatedGame {
+        let contest = self.rules.properties().contest;
+        let game = pairing.seating(contest, run_seed, number);
+        SeatedGame { seed: self.openings.seed_for(game.seed, block_of(contest, game.entrants.len(), number)), ..game }
     }
 
     pub fn recorded(self) -> Self {
@@ -206,7 +219,7 @@ impl MatchRunner {
         for (index, places) in seating.by_match.iter().enumerate() {
             let seats = places.iter().map(|&place| plans[place].control.clone()).collect();
             let MatchConfig { max_moves, record, lists_moves, opening, .. } = *config;
-            let start = config.start.clone();
+            let start = config.openings.start(seed_of(index), &config.rules)?.or_else(|| config.start.clone());
             let setup = Setup { seed: seed_of(index), seats, max_moves, record, lists_moves, start, opening };
             matches.push(config.rules.set.start(&setup)?);
         }
@@ -397,6 +410,8 @@ impl MatchRunner {
 fn add_stand_in(side: &mut Side, seat: &Seat, outcome: &Outcome) {
     side.tape.push(TAPE_SEPARATOR);
     side.tape += &outcome.tape;
+    let [moves, nodes] = side.stand_ins.unwrap_or_default();
+    side.stand_ins = Some([moves + outcome.moves, nodes + seat.nodes]);
     if outcome.end == End::Forfeit {
         side.end = End::Forfeit;
         side.fault = side.fault.take().or(seat.fault.as_ref().map(Error::brief));

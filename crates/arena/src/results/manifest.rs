@@ -9,7 +9,7 @@ use plotwright_script::Overrides;
 use serde::{Deserialize, Serialize};
 
 use super::revision;
-use crate::{Contestant, EntryConditions, Format, Lineup, MatchConfig, Schedule};
+use crate::{Contestant, EntryConditions, Format, Lineup, MatchConfig, Openings, Schedule};
 
 pub const FILE: &str = "manifest.json";
 const VERSION: u32 = 2;
@@ -37,6 +37,8 @@ pub struct Manifest {
     pub max_moves: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     opening: Option<u32>,
+    #[serde(default, skip_serializing_if = "Openings::is_empty")]
+    openings: Openings,
     #[serde(flatten)]
     pub admission: EntryConditions,
     pub entrants: Vec<StoredEntrant>,
@@ -92,6 +94,7 @@ impl Manifest {
             schedule,
             max_moves: config.max_moves.unwrap_or(u64::MAX),
             opening: (config.opening > 0).then_some(config.opening),
+            openings: config.openings.clone(),
             admission,
             entrants: contestants.iter().map(|contestant| StoredEntrant::of(&**contestant)).collect(),
         }
@@ -140,6 +143,7 @@ impl Manifest {
         }
         Ok(MatchConfig {
             opening: self.opening.unwrap_or(0),
+            openings: self.openings.clone(),
             teams: self.teams.clone(),
             ..MatchConfig::new(rules, Some(self.max_moves)).recorded()
         })
@@ -182,6 +186,9 @@ impl Manifest {
         if self.opening != other.opening {
             let [own, theirs] = [self.opening, other.opening].map(Option::unwrap_or_default);
             return Some(format!("another opening: {}, not {theirs}", counted(own.into(), "random move")));
+        }
+        if self.openings != other.openings {
+            return Some("other `--openings`".to_owned());
         }
         if !own.format.is_fixed() && own.format != Format::Live && own.games != theirs.games {
             let games = counted(own.games, "game");

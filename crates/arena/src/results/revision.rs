@@ -7,7 +7,7 @@ use plotwright_core::{Contest, Rules};
 use plotwright_script::Strategy;
 
 /// Increase this with any change that makes some script decide differently, and add the change to `decides_as_in`.
-pub const CURRENT: u32 = 2;
+pub const CURRENT: u32 = 3;
 /// The revision of a results folder whose manifest names none.
 pub const FIRST: u32 = 1;
 
@@ -15,6 +15,7 @@ pub const FIRST: u32 = 1;
 pub fn decides_as_in(revision: u32, rules: &Rules, strategy: Option<&Strategy>) -> bool {
     match revision {
         CURRENT => true,
+        2 => strategy.is_none_or(|strategy| !strategy.may_walk_a_line()),
         // Revision 2 added goals, teams and new searches to turn-based games.
         FIRST if rules.set.script().is_some() || rules.properties().contest == Contest::Payoff => false,
         FIRST => strategy.is_none_or(|strategy| !strategy.was_changed_by_revision_2()),

@@ -72,7 +72,7 @@ impl StoredDecision<'_> {
         let mut runner = MatchRunner::replay(&self.results.config, self.record.seed, &self.record.sides)?;
         for earlier in 1..self.move_number {
             let view = runner.view(self.seat)?;
-            plotwright_language::without_prints(|| agent.run_hooks_only(view.turn()))?;
+            plotwright_language::without_prints(|| agent.catch_up(view.turn()))?;
             while runner.moves_made(self.seat) < earlier && !runner.is_over() {
                 runner.advance()?;
             }
@@ -112,7 +112,7 @@ impl Player for Explainer {
             let explanation = self.agent.explain(turn).map(|explanation| Explanation { played, ..explanation });
             let _ = self.findings.send(explanation);
         } else {
-            let outcome = plotwright_language::without_prints(|| self.agent.run_hooks_only(turn));
+            let outcome = plotwright_language::without_prints(|| self.agent.catch_up(turn));
             self.report_failure(outcome, turn);
         }
     }

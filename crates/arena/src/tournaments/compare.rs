@@ -115,8 +115,8 @@ impl SequentialTest {
         let contest = self.contest();
         let sides_in_a_match = if contest == Contest::Race { 1 } else { 2 };
         let task = |pair: u64| {
-            let seatings =
-                [2 * pair, 2 * pair + 1].map(|number| Pairing::of([0, 1]).seating(contest, self.seed, number));
+            let seatings = [2 * pair, 2 * pair + 1]
+                .map(|number| self.lineup.config.seated(&Pairing::of([0, 1]), self.seed, number));
             let mut games = Vec::new();
             for &SeatedGame { seed, ref entrants } in &seatings {
                 games.extend(

@@ -1,7 +1,7 @@
 //! Parses tournament files.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use plotwright_core::text::grouped;
 use plotwright_core::text::ron::{Field, Node};
@@ -14,7 +14,7 @@ use super::schedule::Format;
 use crate::EntrantSpec;
 
 const VERSION: u32 = 1;
-const FIELDS: [&str; 18] = [
+const FIELDS: [&str; 19] = [
     "version",
     "title",
     "rules",
@@ -25,6 +25,7 @@ const FIELDS: [&str; 18] = [
     "seed",
     "max_moves",
     "opening",
+    "openings",
     "think",
     "budget",
     "max_ms",
@@ -48,6 +49,7 @@ pub struct TournamentFile {
     pub seed: Option<u64>,
     pub max_moves: Option<u64>,
     pub opening: Option<u32>,
+    pub openings: Option<PathBuf>,
     pub think: Option<u64>,
     pub caps: Caps,
     pub allow_bundled: Option<bool>,
@@ -76,6 +78,7 @@ impl TournamentFile {
                 "seed" => file.seed = Some(value.whole(name, 0..=u64::MAX)?),
                 "max_moves" => file.max_moves = Some(value.whole(name, 1..=u64::MAX)?),
                 "opening" => file.opening = Some(value.whole(name, 0..=limits::OPENING_MOVES as u32)?),
+                "openings" => file.openings = Some(folder.join(value.word()?)),
                 "think" => file.think = Some(value.whole(name, 1..=limits::THINK_MILLISECONDS)?),
                 "title" => file.title = Some(value.word()?),
                 "budget" => file.caps.budget = Some(value.whole(name, 1..=limits::SEARCH_NODES)?),

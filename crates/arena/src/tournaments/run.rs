@@ -173,7 +173,7 @@ impl<'a> RoundRun<'a> {
     fn play_shared(&self, consume: Consumer<'_>) -> Result<()> {
         let game = |fixture: Fixture| {
             let pairing = &self.round.pairings[fixture.pairing];
-            pairing.seating(self.run.contest(), self.run.seed_for(&pairing.entrants), self.number_of(fixture))
+            self.run.lineup.config.seated(pairing, self.run.seed_for(&pairing.entrants), self.number_of(fixture))
         };
         self.run.play_each(self.fixtures().map(|fixture| (fixture, game(fixture))), |update| match update {
             Update::Done((fixture, seed, sides)) => consume(Update::Done(self.record(fixture, seed, sides))),

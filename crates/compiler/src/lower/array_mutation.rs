@@ -1,5 +1,6 @@
 //! Lowers the methods that mutate an array, which are listed in `MUTATORS`.
 
+use plotwright_core::limits::COLLECTION_ITEMS;
 use plotwright_language::{Expr, Kind};
 
 use super::state::{Binding, Flow, Lowerer, Value, unsupported};
@@ -8,6 +9,8 @@ use crate::ir::{Binary, Comparison, Op, Reg};
 use crate::{Length, Shape, boolean_cell, natives};
 
 const LEAST_COST_OF_SORTING: usize = 128;
+/// In cells copied.
+const COST_OF_SORTING_AN_ITEM: usize = 8;
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn mutate(&mut self, name: &str, arguments: &'a [Expr], is_method: bool) -> Flow {
@@ -21,11 +24,12 @@ impl<'a> Lowerer<'a, '_> {
         let Shape::Array(item, ..) = &place.shape else {
             return unsupported(format!("`{name}` on {}", place.shape.name()));
         };
-        if !matches!(name, "reverse" | "sort") {
+        if !matches!(name, "reverse" | "sort" | "shuffle") {
             // From here on, its length is not fixed.
             self.fits(&place, &Shape::array(Shape::Never, 0))?;
         }
-        let length = self.length(&place.collection());
+        let array = self.contents(&place)?;
+        let length = self.length(&array);
         match (name, &rest[..]) {
             ("push", [value]) => {
                 self.charge_for_cells(value.shape.cells());
@@ -33,36 +37,39 @@ impl<'a> Lowerer<'a, '_> {
             }
             ("pad", [wanted, value]) => {
                 let wanted = self.as_int(wanted)?;
-                self.charge_for_cells(place.shape.cells());
                 self.pad(&place, length, wanted, value)?;
             }
             ("pop", []) => {
                 let last = self.literal(Shape::Int, -1);
-                let address = self.checked_item(&place.collection(), &last)?.address;
+                let address = self.checked_item(&array, &last)?.address;
                 let shorter = self.code.plus(length, -1);
-                self.code.push(Op::Store(place.address, 0, shorter));
+                self.code.push(Op::Store(array.parts[0], 0, shorter));
                 return Ok(Value { is_borrowed: true, ..self.load(address, item)? });
             }
             ("shift", []) => {
                 let first = self.literal(Shape::Int, 0);
-                return self.remove(&place.collection(), item, &first);
+                return self.remove(&array, item, &first);
             }
-            ("remove", [index]) => return self.remove(&place.collection(), item, index),
+            ("remove", [index]) => return self.remove(&array, item, index),
             ("insert", [index, value]) => self.insert(&place, length, index, value)?,
             ("truncate", [wanted]) => {
                 let wanted = self.as_int(wanted)?;
                 let shorter = self.between_zero_and(length, wanted);
-                self.code.push(Op::Store(place.address, 0, shorter));
+                self.code.push(Op::Store(array.parts[0], 0, shorter));
             }
             ("append", [other @ Value { shape: Shape::Array(..), .. }]) => self.append(&place, other)?,
-            ("reverse", []) => self.reverse(&place.collection(), item)?,
+            ("reverse", []) => self.reverse(&array, item)?,
+            ("shuffle", []) => self.shuffle(&array, item)?,
             ("clear", []) => {
                 let zero = self.code.int(0);
-                self.code.push(Op::Store(place.address, 0, zero));
+                self.code.push(Op::Store(array.parts[0], 0, zero));
             }
             ("sort", []) if matches!(**item, Shape::Int | Shape::Never) => {
-                self.code.call(natives::sort as *const (), &[place.address]);
+                self.code.call(natives::sort as *const (), &array.parts);
                 self.charge(place.shape.cells().max(LEAST_COST_OF_SORTING) as i64);
+                if place.shape.is_in_heap() {
+                    self.charge_for_items(length, COST_OF_SORTING_AN_ITEM);
+                }
             }
             _ => return unsupported(format!("this use of `{name}`")),
         }
@@ -76,7 +83,7 @@ impl<'a> Lowerer<'a, '_> {
         let removed = self.owned(removed)?;
         let shorter = self.code.plus(length, -1);
         let after = self.code.binary(Binary::Subtract, shorter, index);
-        self.charge_for_cells(array.shape.cells());
+        self.charge_for(array);
         let counter = self.begin_loop(after);
         let to = self.code.binary(Binary::Add, index, counter.index);
         let from = self.code.plus(to, 1);
@@ -94,17 +101,18 @@ impl<'a> Lowerer<'a, '_> {
         self.push(place, value, None)?;
         let Shape::Array(item, ..) = &place.shape else { return Ok(()) };
         // The array's shape has just been widened, so this pass will be discarded and repeated.
-        if item.join(&value.shape).as_ref() != Some(item) {
+        if item.join(&value.shape.unpacked()).as_ref() != Some(item) {
             return Ok(());
         }
-        self.charge_for_cells(place.shape.cells());
+        let array = self.contents(place)?;
+        self.charge_for(&array);
         let after = self.code.binary(Binary::Subtract, length, index);
         let counter = self.begin_loop(after);
         let to = self.code.binary(Binary::Subtract, length, counter.index);
         let from = self.code.plus(to, -1);
-        self.move_item(&place.collection(), item, from, to)?;
+        self.move_item(&array, item, from, to)?;
         self.end_loop(&counter);
-        self.set_item(place.address, item, index, value)
+        self.set_item(array.parts[0], item, index, value)
     }
 
     fn reverse(&mut self, array: &Value, item: &Shape) -> Flow<()> {
@@ -114,15 +122,35 @@ impl<'a> Lowerer<'a, '_> {
         let length = self.length(array);
         let half = self.code.binary_with(Binary::ShiftRight, length, 1);
         let last = self.code.plus(length, -1);
-        self.charge_for_cells(array.shape.cells());
+        self.charge_for(array);
         let counter = self.begin_loop(half);
         let mirrored = self.code.binary(Binary::Subtract, last, counter.index);
-        let early = Value { is_borrowed: true, ..self.item(array, counter.index)? };
-        let early = self.owned(early)?;
-        self.move_item(array, item, mirrored, counter.index)?;
-        self.set_item(array.parts[0], item, mirrored, &early)?;
+        self.swap_items(array, item, counter.index, mirrored)?;
         self.end_loop(&counter);
         Ok(())
+    }
+
+    /// The shuffle of Fisher and Yates, from the back, as the interpreter does it.
+    fn shuffle(&mut self, array: &Value, item: &Shape) -> Flow<()> {
+        if *item == Shape::Never {
+            return Ok(());
+        }
+        let length = self.length(array);
+        let [zero, swaps] = [self.code.int(0), self.code.plus(length, -1)];
+        self.charge_for(array);
+        let counter = self.begin_loop(swaps);
+        let last = self.code.binary(Binary::Subtract, swaps, counter.index);
+        let drawn = self.rand_int(zero, last)?;
+        self.swap_items(array, item, last, drawn)?;
+        self.end_loop(&counter);
+        Ok(())
+    }
+
+    fn swap_items(&mut self, array: &Value, item: &Shape, a: Reg, b: Reg) -> Flow<()> {
+        let first = Value { is_borrowed: true, ..self.item(array, a)? };
+        let first = self.owned(first)?;
+        self.move_item(array, item, b, a)?;
+        self.set_item(array.parts[0], item, b, &first)
     }
 
     fn move_item(&mut self, array: &Value, item: &Shape, from: Reg, to: Reg) -> Flow<()> {
@@ -130,29 +158,27 @@ impl<'a> Lowerer<'a, '_> {
         self.set_item(array.parts[0], item, to, &moved)
     }
 
-    /// Makes the array's slot wide enough for `capacity` items of this shape, or by default for an array that grows.
-    /// Returns its item shape and capacity, or `None` if it had to widen, in which case this pass will be repeated.
-    fn make_room(&mut self, place: &Place<'_>, item: &Shape, capacity: Option<usize>) -> Flow<Option<(Shape, usize)>> {
-        self.state.lowered.grows_arrays |= capacity.is_none();
-        let fits = self.fits(place, &Shape::array(item.clone(), capacity.unwrap_or(self.growing_capacity)))?;
-        Ok(match &place.shape {
-            Shape::Array(item, capacity, _) if fits => Some(((**item).clone(), *capacity)),
-            _ => None,
-        })
+    /// Makes the array's slot wide enough for the shape `wanted`, and returns the shape of its items. Returns `None` if
+    /// it had to widen, in which case this pass will be repeated.
+    fn item_if_it_fits(&mut self, place: &Place<'_>, wanted: &Shape) -> Flow<Option<Shape>> {
+        let fits = self.fits(place, wanted)?;
+        Ok(if let (Shape::Array(item, ..), true) = (&place.shape, fits) { Some((**item).clone()) } else { None })
     }
 
     /// With a `condition`, the item is always written past the end, but the array grows to include it only if that
     /// holds.
     fn push(&mut self, place: &Place<'_>, value: &Value, condition: Option<Reg>) -> Flow<()> {
-        let Some((item, capacity)) = self.make_room(place, &value.shape, None)? else { return Ok(()) };
-        let length = self.length(&place.collection());
-        let has_room = self.code.compare_with(Comparison::Less, length, capacity as i64);
-        self.code.bail_unless(has_room);
-        self.set_item(place.address, &item, length, value)?;
+        let wanted = self.growing(value.shape.clone(), 0);
+        let Some(item) = self.item_if_it_fits(place, &wanted)? else { return Ok(()) };
+        let array = self.contents(place)?;
+        let length = self.length(&array);
+        let with_item = self.code.plus(length, 1);
+        let array = self.with_room(place.address, &place.shape, with_item);
+        self.set_item(array, &item, length, value)?;
         let [one, zero] = [1, 0].map(|count| self.code.int(count));
         let added = condition.map_or(one, |condition| self.code.select(condition, one, zero));
         let longer = self.code.binary(Binary::Add, length, added);
-        self.code.push(Op::Store(place.address, 0, longer));
+        self.code.push(Op::Store(array, 0, longer));
         Ok(())
     }
 
@@ -163,7 +189,8 @@ impl<'a> Lowerer<'a, '_> {
         let [Expr { kind: Kind::Method(name, arguments), .. }] = &statements[..] else { return None };
         let [list @ Expr { kind: Kind::Variable(variable), .. }, item] = &arguments[..] else { return None };
         let Some(Binding::Changing(key)) = self.binding(variable) else { return None };
-        let is_of_integers = matches!(self.shape_of(key), Shape::Array(item, _, Length::Varies) if *item == Shape::Int);
+        let is_of_integers =
+            matches!(self.shape_of(key), Shape::Array(item, _, Length::Varies | Length::Grows) if *item == Shape::Int);
         let is_push = name == "push" && self.script.syntax.overloads(name, 1).is_empty();
         let has_no_else = matches!(&no.kind, Kind::Unit) || matches!(&no.kind, Kind::Block(none) if none.is_empty());
         // `&&` and `||` have branches of their own, so nothing would be gained.
@@ -199,36 +226,41 @@ impl<'a> Lowerer<'a, '_> {
     /// Adds the items of `other`, which must not lie within the array, to its end.
     pub(super) fn append(&mut self, place: &Place<'_>, other: &Value) -> Flow<()> {
         let Shape::Array(added, room, _) = &other.shape else { return self.bail() };
-        self.state.lowered.grows_arrays = true;
-        let capacity = Some(self.growing_capacity.max(*room));
-        let Some((item, capacity)) = self.make_room(place, added, capacity)? else { return Ok(()) };
-        let [length, count] = [&place.collection(), other].map(|array| self.length(array));
+        let wanted =
+            if other.shape.is_indirect() { other.shape.unpacked() } else { self.growing((**added).clone(), *room) };
+        let Some(item) = self.item_if_it_fits(place, &wanted)? else { return Ok(()) };
+        let [length, count] = [&self.contents(place)?, other].map(|array| self.length(array));
         let longer = self.code.binary(Binary::Add, length, count);
-        self.code.check_capacity(longer, capacity);
-        self.charge_for_cells(other.shape.cells());
-        self.copy_items(other, place.address, &item, length)?;
-        self.code.push(Op::Store(place.address, 0, longer));
+        let array = self.with_room(place.address, &place.shape, longer);
+        self.charge_for(other);
+        self.copy_items(other, array, &item, length)?;
+        self.code.push(Op::Store(array, 0, longer));
         Ok(())
     }
 
     /// Fills an array with copies of `value` up to the length wanted, if it is shorter.
     fn pad(&mut self, place: &Place<'_>, length: Reg, wanted: Reg, value: &Value) -> Flow<()> {
-        let known = self.body.literals.get(&wanted).and_then(|&known| usize::try_from(known).ok());
-        let Some((item, capacity)) = self.make_room(place, &value.shape, known)? else { return Ok(()) };
-        self.code.check_capacity(wanted, capacity);
+        let shape = match self.body.literals.get(&wanted).and_then(|&known| usize::try_from(known).ok()) {
+            Some(known) => Shape::array(value.shape.clone(), known),
+            None => self.growing(value.shape.clone(), 0),
+        };
+        let Some(item) = self.item_if_it_fits(place, &shape)? else { return Ok(()) };
+        self.code.check_capacity(wanted, COLLECTION_ITEMS);
+        let array = self.with_room(place.address, &place.shape, wanted);
         let is_shorter = self.code.compare(Comparison::Less, length, wanted);
         let wanted = self.code.select(is_shorter, wanted, length);
-        self.code.push(Op::Store(place.address, 0, wanted));
+        self.code.push(Op::Store(array, 0, wanted));
+        self.charge_for(&Value::new(place.shape.clone(), [array]));
         let missing = self.code.binary(Binary::Subtract, wanted, length);
         if item == value.shape && matches!(item, Shape::Int | Shape::Bool) {
             let cell = if item == Shape::Bool { self.boolean_as_cell(value.parts[0]) } else { value.parts[0] };
-            let first = self.item_address(place.address, &item, length);
+            let first = self.item_address(array, &item, length);
             self.code.push(Op::Fill(first, cell, missing));
             return Ok(());
         }
         let counter = self.begin_loop(missing);
         let index = self.code.binary(Binary::Add, length, counter.index);
-        self.set_item(place.address, &item, index, value)?;
+        self.set_item(array, &item, index, value)?;
         self.end_loop(&counter);
         Ok(())
     }

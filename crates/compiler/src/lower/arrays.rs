@@ -1,5 +1,6 @@
 //! Lowers arrays, and the result of `moves()`, which scripts read like an array.
 
+use plotwright_core::limits::COLLECTION_ITEMS;
 use plotwright_language::Expr;
 
 use super::state::{Flow, Lowerer, Pointer, Value, unsupported};
@@ -19,11 +20,11 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn array_of(&mut self, values: &[Value]) -> Flow {
-        let Some(item) = values.iter().try_fold(Shape::Never, |item, value| item.join(&value.shape)) else {
+        let Some(item) = values.iter().try_fold(Shape::Never, |item, value| item.join(&value.shape.unpacked())) else {
             return unsupported("an array whose items differ in type (a map's may)");
         };
         let shape = Shape::fixed_array(item.clone(), values.len());
-        let array = self.allocate(shape.cells())?;
+        let array = self.allocate(&shape)?;
         let length = self.code.int(values.len() as i64);
         self.code.push(Op::Store(array, 0, length));
         for (index, value) in values.iter().enumerate() {
@@ -34,20 +35,32 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Value::new(shape, [array]))
     }
 
-    /// The length of an array or of a list of moves.
+    /// The length of an array, a list of moves or a range.
     pub(super) fn length(&mut self, list: &Value) -> Reg {
         match list.shape {
             Shape::Array(_, length, Length::Fixed) => self.literal(Shape::Int, length as i64).parts[0],
-            Shape::Array(_, capacity, Length::Varies) => {
+            Shape::Array(_, capacity, _) => {
                 let length = self.code.define(Type::Int, Source::Load(list.parts[0], 0));
                 self.code.define(Type::Int, Source::Bounded(length, capacity as i64))
+            }
+            Shape::Range => {
+                let span = self.int_arithmetic(Binary::Subtract, list.parts[1], list.parts[0], None);
+                if self.body.literals.get(&span).is_some_and(|known| (0..=COLLECTION_ITEMS as i64).contains(known)) {
+                    return span;
+                }
+                self.code.check_capacity(span, COLLECTION_ITEMS);
+                let most = self.code.int(COLLECTION_ITEMS as i64);
+                self.between_zero_and(most, span)
             }
             _ => list.parts[1],
         }
     }
 
-    /// An item of an array or of a list of moves. The caller must have checked the index.
+    /// An item of an array, a list of moves or a range. The caller must have checked the index.
     pub(super) fn item(&mut self, list: &Value, index: Reg) -> Flow {
+        if list.shape == Shape::Range {
+            return Ok(Value::int(self.int_arithmetic(Binary::Add, list.parts[0], index, None)));
+        }
         let Shape::Array(item, ..) = &list.shape else {
             return Ok(Value::new(Shape::HeldStep, [self.step_handle(list.parts[0], index)]));
         };
@@ -108,7 +121,7 @@ impl<'a> Lowerer<'a, '_> {
         if is_always_empty(array) {
             return Ok(none);
         }
-        self.charge_for_cells(array.shape.cells());
+        self.charge_for(array);
         let found = self.code.var(Type::Int);
         let length = self.length(array);
         // The loop's own work would be as much as the comparison's, so one iteration looks at several items.
@@ -139,18 +152,14 @@ impl<'a> Lowerer<'a, '_> {
 
     /// Copies a slice of a list. A negative `start` counts from the end, and without `count` it takes the rest.
     pub(super) fn extract(&mut self, list: &Value, start: Reg, count: Option<Reg>) -> Flow {
-        let shape = list.shape.join(&Shape::array(Shape::Never, 0)).unwrap_or_default();
-        let Shape::Array(item, capacity, _) = &shape else { return self.bail() };
+        let shape = list.shape.join(&Shape::array(Shape::Never, 0)).unwrap_or_default().unpacked();
+        let Shape::Array(item, ..) = &shape else { return self.bail() };
         let length = self.length(list);
         let start = self.counted_from_start(start, length);
         let start = self.between_zero_and(length, start);
         let rest = self.code.binary(Binary::Subtract, length, start);
         let count = count.map_or(rest, |count| self.between_zero_and(rest, count));
-        self.code.check_capacity(count, *capacity);
-
-        self.charge_for_cells(shape.cells());
-        let part = self.allocate(shape.cells())?;
-        self.code.push(Op::Store(part, 0, count));
+        let part = self.new_array(shape.clone(), count)?.parts[0];
         if **item != Shape::Never {
             let counter = self.begin_loop(count);
             let from = self.code.binary(Binary::Add, start, counter.index);
@@ -170,20 +179,33 @@ impl<'a> Lowerer<'a, '_> {
         self.extract(list, range.parts[0], Some(count))
     }
 
+    /// Lowers `list[start..end]`, where either end may be left out, or be negative to count from the back.
+    pub(super) fn slice(&mut self, list: &Value, operator: &str, ends: &[Value]) -> Flow {
+        let length = self.length(list);
+        let mut bounds = [self.code.int(0), length];
+        for (place, end) in ends.iter().enumerate().filter(|(_, end)| end.shape != Shape::Unit) {
+            let mut index = self.as_int(end)?;
+            index = self.counted_from_start(index, length);
+            if place == 1 && operator == "..=" {
+                let one = self.code.int(1);
+                index = self.int_arithmetic(Binary::Add, index, one, None);
+            }
+            bounds[place] = self.between_zero_and(length, index);
+        }
+        let count = self.code.binary(Binary::Subtract, bounds[1], bounds[0]);
+        self.extract(list, bounds[0], Some(count))
+    }
+
     /// Concatenates two arrays into a new one.
     pub(super) fn joined(&mut self, a: &Value, b: &Value) -> Flow {
-        let Some(Shape::Array(item, capacity, _)) = a.shape.join(&b.shape) else {
+        let Some(ref both @ Shape::Array(ref item, capacity, _)) = a.shape.unpacked().join(&b.shape.unpacked()) else {
             return unsupported("an array whose items differ in type (a map's may)");
         };
-        self.state.lowered.grows_arrays = true;
-        let capacity = capacity.max(self.growing_capacity);
-        let shape = Shape::Array(item.clone(), capacity, Length::Varies);
-        let whole = self.allocate(shape.cells())?;
+        let item = (**item).clone();
+        let shape = if both.is_in_heap() { both.clone() } else { self.growing(item.clone(), capacity) };
         let [first_length, second_length] = [a, b].map(|part| self.length(part));
         let length = self.code.binary(Binary::Add, first_length, second_length);
-        self.code.check_capacity(length, capacity);
-        self.charge_for_cells(shape.cells());
-        self.code.push(Op::Store(whole, 0, length));
+        let whole = self.new_array(shape.clone(), length)?.parts[0];
         let start = self.code.int(0);
         self.copy_items(a, whole, &item, start)?;
         self.copy_items(b, whole, &item, first_length)?;
@@ -197,7 +219,7 @@ impl<'a> Lowerer<'a, '_> {
         if is_always_empty(a) || is_always_empty(b) {
             return Ok(are_as_long);
         }
-        self.charge_for_cells(a.shape.cells());
+        self.charge_for(a);
         let are_equal = self.code.var(Type::Bool);
         let done = self.code.label();
         self.code.push(Op::Set(are_equal, are_as_long));

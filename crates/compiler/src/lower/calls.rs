@@ -7,6 +7,7 @@ use super::effects::{MUTATORS, changed_in, changing_method, check_evaluation_ord
 use super::state::{Binding, Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Value, Variable, Want, unsupported};
 use crate::context::field;
 use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
+use crate::{Field, Shape};
 
 const MAX_INLINE_DEPTH: usize = 24;
 /// The deepest that compiled code may recurse. Adding the inlined calls still stays within Rhai's depth limit.
@@ -69,6 +70,9 @@ impl<'a> Lowerer<'a, '_> {
             }
             if name == "retain" && is_method && want == Want::Effect {
                 return self.retain(site, arguments);
+            }
+            if let Some(outcome) = self.sort_with_callback(site, name, arguments) {
+                return outcome;
             }
             refuse_closures(name, arguments)?;
             return self.mutate(name, arguments, is_method);
@@ -208,11 +212,12 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn recurse(&mut self, function: &'a Function, arguments: &[Value]) -> Flow {
-        let mut cells = self.shape_of(signature_key(function, 0)).cells().saturating_add(1);
+        let mut shapes = vec![Shape::Int, self.shape_of(signature_key(function, 0))];
         for (index, argument) in arguments.iter().enumerate() {
-            cells = cells.saturating_add(self.widen(signature_key(function, index + 1), &argument.shape)?.cells());
+            shapes.push(self.widen(signature_key(function, index + 1), &argument.shape)?);
         }
-        let block = self.allocate(cells)?;
+        let unnamed = |shape| Field { name: String::new(), shape };
+        let block = self.allocate(&Shape::Map(shapes.into_iter().map(unnamed).collect()))?;
         let slots = self.signature(function, block);
         for (slot, argument) in slots[1..].iter().zip(arguments) {
             self.store(slot.address, &slot.shape, argument)?;
@@ -235,7 +240,8 @@ impl<'a> Lowerer<'a, '_> {
             self.body = Body::default();
             let outcome = self.recursive_helper(function);
             self.catch(outcome)?;
-            self.state.lowered.functions.push(std::mem::take(&mut self.code));
+            // A result in the heap must outlive the call.
+            self.finish_function(!self.shape_of(signature_key(function, 0)).has_part_in_heap());
         }
         Ok(())
     }

@@ -7,8 +7,10 @@ use plotwright_language::{Expr, Function, Kind, RANDOM_FUNCTIONS, Syntax};
 use super::state::{Flow, Stop};
 
 /// The built-in functions that the compiler supports and that mutate their first argument.
-pub const MUTATORS: [&str; 12] =
-    ["push", "pop", "shift", "pad", "clear", "sort", "reverse", "remove", "insert", "truncate", "append", "retain"];
+pub const MUTATORS: [&str; 14] = [
+    "push", "pop", "shift", "pad", "clear", "sort", "reverse", "remove", "insert", "truncate", "append", "retain",
+    "shuffle", "sort_by",
+];
 
 /// The variable that this AST node mutates, not counting its subexpressions.
 pub fn changed_variable<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
@@ -64,6 +66,29 @@ fn changed_by_host<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
         }
         _ => None,
     }
+}
+
+/// Whether `change` takes an item off an array that its statement names nowhere else, as in `hand[i] = deck.pop()`.
+/// Nothing can then tell when that happens. `body` is that of the function which holds it.
+pub fn is_lone_pop(change: &Expr, variable: &str, body: &Expr) -> bool {
+    let Kind::Method(name, arguments) = &change.kind else { return false };
+    let holds_it = |expr: &&Expr| expr.any(&mut |part| std::ptr::eq(part, change));
+    let (mut statement, mut inner) = (None, body);
+    while let Some(part) = inner.children().into_iter().find(holds_it) {
+        // A block that is itself an operand, such as a branch of an `if`, is part of the outer statement.
+        let is_list = matches!(inner.kind, Kind::Block(_) | Kind::For(_) | Kind::Loop(_) | Kind::If(_));
+        if statement.is_none() && !is_list {
+            statement = Some(inner);
+        }
+        inner = part;
+    }
+    let mut mentions = 0;
+    statement.iter().for_each(|it| {
+        it.walk(&mut |part| mentions += usize::from(matches!(&part.kind, Kind::Variable(own) if own == variable)))
+    });
+    ["pop", "shift"].contains(&name.as_str())
+        && matches!(arguments[..], [Expr { kind: Kind::Variable(_), .. }])
+        && mentions == 1
 }
 
 /// The names that are assigned to anywhere in a body.

@@ -16,7 +16,8 @@ impl<'a> Lowerer<'a, '_> {
             Target::Rule(signature, _) => self.for_one_rule(signature, function),
         };
         self.catch(outcome)?;
-        self.state.lowered.functions.push(std::mem::take(&mut self.code));
+        // The caller frees the heap, but a hook has many lanes before that.
+        self.finish_function(self.code.has_lanes);
         self.recursive_helpers()
     }
 
@@ -29,8 +30,9 @@ impl<'a> Lowerer<'a, '_> {
         }
         let result = self.inline_entry(function, arguments)?;
         let out = self.context(field::OUT);
-        self.store(out, &result.shape, &result)?;
-        self.state.lowered.result = result.shape;
+        let shape = result.shape.unpacked();
+        self.store(out, &shape, &result)?;
+        self.state.lowered.result = shape;
         self.code.push(Op::Finish);
         Ok(())
     }
@@ -60,7 +62,7 @@ impl<'a> Lowerer<'a, '_> {
         let arguments = vec![self.subject(entry)?, Value::new(Shape::Weights, [])];
         let result = self.inline_entry(function, arguments)?;
         let result = self.present(&result)?;
-        if result.shape == Shape::Bool && matches!(entry, EntryPoint::Hook(_)) {
+        if result.shape == Shape::Bool && !entry.may_give_boolean() {
             return self.bail();
         }
         let score = self.as_score(&result)?;
@@ -75,7 +77,7 @@ impl<'a> Lowerer<'a, '_> {
     fn subject(&mut self, entry: EntryPoint) -> Flow {
         let is_step = match entry {
             EntryPoint::Hook(Hook::Lines(_)) => return self.ranks(),
-            EntryPoint::Hook(hook) => hook == Hook::Reward,
+            EntryPoint::Hook(hook) => matches!(hook, Hook::Reward | Hook::Steer(_)),
             EntryPoint::Primitive(index) => self.declarations.primitives[index].kind == PrimitiveKind::Step,
         };
         Ok(Value::new(if is_step { Shape::Step } else { Shape::Board(Moment::After) }, []))

@@ -1,6 +1,6 @@
 //! Dispatches on the kind of an expression, and lowers property access and indexing.
 
-use plotwright_language::{Expr, Kind};
+use plotwright_language::{Expr, Kind, is_slice};
 
 use super::state::{Flow, Lowerer, Stop, Value, Want, unsupported};
 use crate::Shape;
@@ -38,6 +38,7 @@ impl<'a> Lowerer<'a, '_> {
             Kind::Variable(name) => self.variable(name),
             Kind::Let(name, value) => self.declare(expr, name, value),
             Kind::Assign(operator, target, value) => self.assign(*operator, target, value),
+            Kind::Array(items) if self.is_tuple(expr) => self.tuple(items),
             Kind::Array(items) => self.array(items),
             Kind::Map(entries) => self.map(entries),
             Kind::Property(base, name) => self.value(base).and_then(|base| self.property(expr, &base, name)),
@@ -79,6 +80,17 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn index(&mut self, site: &Expr, base: &'a Expr, index: &'a Expr) -> Flow {
+        if let Kind::Call(operator, ends) = &index.kind
+            && is_slice(index)
+        {
+            let list = self.operand(base)?;
+            let list = self.present(&list)?;
+            if !matches!(list.shape, Shape::Array(..) | Shape::Moves) {
+                return unsupported(format!("indexing {} with a range", list.shape.name()));
+            }
+            let ends = self.operands(ends)?;
+            return self.slice(&list, operator, &ends);
+        }
         let is_constant = self.path_in_constant(base).is_some();
         let (Kind::Property(owner, name), false) = (&base.kind, is_constant) else {
             let whole = self.operand(base)?;

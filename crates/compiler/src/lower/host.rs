@@ -95,6 +95,13 @@ impl Lowerer<'_, '_> {
     }
 
     fn state_of(&mut self, board: &Value, layout: &StateLayout) -> Flow {
+        if self.code.has_lanes && moment_in_lane(board) == Some(Moment::Before) {
+            // All the lanes share this state, so it is looked up once for the batch.
+            self.state.lowered.state_before = Some(layout.id());
+            let address = self.context(field::STATE_BEFORE);
+            self.code.bail_if_with(Comparison::Equal, address, natives::NO_ANSWER);
+            return Ok(Value::new(shape_of_state(layout), [address]));
+        }
         let [handle, is_held] = self.handle_and_is_held(board);
         let layout_id = self.code.int(layout.id() as i64);
         let address = self.native_int(natives::state as *const (), &[handle, is_held, layout_id]);
@@ -206,7 +213,7 @@ impl Lowerer<'_, '_> {
 
     fn words_of(&mut self, reading: &PrimitiveRead, words: &[&str], most: usize) -> Flow {
         let shape = Shape::array(Shape::Word, most);
-        let array = self.allocate(shape.cells())?;
+        let array = self.allocate(&shape)?;
         let length = self.int_of(reading, 0, None).parts[0];
         let is_too_long = self.code.compare_with(Comparison::Outside, length, most as i64 + 1);
         self.code.ops.extend([Op::BailIf(is_too_long), Op::Store(array, 0, length)]);

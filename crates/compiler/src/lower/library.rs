@@ -27,10 +27,10 @@ impl Lowerer<'_, '_> {
                 return outcome;
             }
         }
-        self.plain_function(name, &arguments)
+        self.plain_function(site, name, &arguments)
     }
 
-    fn plain_function(&mut self, name: &str, arguments: &[Value]) -> Flow {
+    fn plain_function(&mut self, site: &Expr, name: &str, arguments: &[Value]) -> Flow {
         let are_numbers = arguments.iter().all(|argument| argument.shape.is_number());
         let is_list = arguments.first().is_some_and(|first| matches!(first.shape, Shape::Array(..) | Shape::Moves));
         match (name, arguments) {
@@ -42,6 +42,13 @@ impl Lowerer<'_, '_> {
             ("abs", [a]) => self.negate_or_abs(Unary::Abs, a),
             ("sign", [a]) => self.sign(a),
             ("to_int", [a]) if are_numbers => self.numeric(&[a], |_, x, _| x[0], |this, x| this.truncated(x[0])),
+            ("to_int", [a]) if a.shape == Shape::Bool => Ok(self.bool_to_int(a)),
+            ("wrapping_add", [a, b]) => self.bitwise(Binary::Add, a, b),
+            ("wrapping_sub", [a, b]) => self.bitwise(Binary::Subtract, a, b),
+            ("wrapping_mul", [a, b]) => self.bitwise(Binary::Multiply, a, b),
+            ("unsigned_shift_right", [a, b]) => self.bitwise(Binary::UnsignedShiftRight, a, b),
+            ("sum" | "min" | "max", [array]) if is_list => self.fold(site, name, array),
+            ("to_array", [range]) if range.shape == Shape::Range => self.listed(range.clone()),
             ("min" | "max", [a, b]) if are_numbers => self.min_or_max(name == "max", a, b),
             ("is_odd" | "is_even", [a]) => {
                 let int = self.as_int(a)?;
@@ -120,6 +127,11 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    pub(super) fn bool_to_int(&mut self, flag: &Value) -> Value {
+        let [one, zero] = [1, 0].map(|number| self.code.int(number));
+        Value::int(self.code.select(flag.parts[0], one, zero))
+    }
+
     fn count_bits(&mut self, op: Unary, a: &Value) -> Flow {
         let int = self.as_int(a)?;
         Ok(Value::int(self.code.unary(op, int)))
@@ -143,10 +155,12 @@ impl Lowerer<'_, '_> {
     }
 
     fn sign(&mut self, a: &Value) -> Flow {
-        let float = self.as_float(a)?;
-        self.code.bail_on_nan(float, float);
+        let number = if a.shape == Shape::Int { a.parts[0] } else { self.as_float(a)? };
+        if a.shape != Shape::Int {
+            self.code.bail_on_nan(number, number);
+        }
         let [is_negative, is_zero] =
-            [Comparison::Less, Comparison::Equal].map(|op| self.code.compare_with(op, float, 0));
+            [Comparison::Less, Comparison::Equal].map(|op| self.code.compare_with(op, number, 0));
         let [minus_one, zero, one] = [-1, 0, 1].map(|sign| self.code.int(sign));
         let unless_zero = self.code.select(is_negative, minus_one, one);
         Ok(Value::int(self.code.select(is_zero, zero, unless_zero)))
@@ -159,7 +173,7 @@ impl Lowerer<'_, '_> {
         self.code.unary(Unary::ToInt, float)
     }
 
-    fn min_or_max(&mut self, is_max: bool, a: &Value, b: &Value) -> Flow {
+    pub(super) fn min_or_max(&mut self, is_max: bool, a: &Value, b: &Value) -> Flow {
         // On a tie the first operand wins, as in Rhai. This form compiles to a single min or max instruction.
         let pick = move |this: &mut Self, x: &[Reg]| {
             let [less, more] = if is_max { [x[0], x[1]] } else { [x[1], x[0]] };

@@ -155,7 +155,11 @@ impl<'a> Lowerer<'a, '_> {
             }
         }
         let held = self.native(Type::Int, natives::sweep as *const (), &[upkeep.held_before]);
-        let limit = self.code.plus(held, BATCHES_BETWEEN_SWEEPS);
+        // A loop that keeps many batches, as one that builds a tree does, has more to mark, and so sweeps less often.
+        let kept = self.code.binary(Binary::Subtract, held, upkeep.held_before);
+        let half = self.code.binary_with(Binary::ShiftRight, kept, 1);
+        let limit = self.code.binary(Binary::Add, held, half);
+        let limit = self.code.plus(limit, BATCHES_BETWEEN_SWEEPS);
         self.code.ops.extend([Op::Set(upkeep.sweep_above, limit), Op::Label(done)]);
         Ok(())
     }

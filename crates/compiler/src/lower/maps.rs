@@ -10,11 +10,12 @@ use crate::{Field, Shape, natives};
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn map(&mut self, entries: &'a [MapEntry]) -> Flow {
         let values = self.operands(entries.iter().map(|entry| &entry.value))?;
-        let field = |(entry, value): (&MapEntry, &Value)| Field { name: entry.key.clone(), shape: value.shape.clone() };
+        let field =
+            |(entry, value): (&MapEntry, &Value)| Field { name: entry.key.clone(), shape: value.shape.unpacked() };
         let mut fields: Vec<Field> = entries.iter().zip(&values).map(field).collect();
         fields.sort_by(|a, b| a.name.cmp(&b.name));
         let shape = Shape::Map(fields.into());
-        let map = self.allocate(shape.cells())?;
+        let map = self.allocate(&shape)?;
         for (entry, value) in entries.iter().zip(&values) {
             let field = self.field_pointer(map, &shape, &entry.key)?;
             self.store(field.address, &field.shape, value)?;

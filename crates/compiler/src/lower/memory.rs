@@ -2,13 +2,14 @@
 
 use super::arrays::is_always_empty;
 use super::optional::Maybe;
-use super::state::{ArrayCapacity, Flow, Lowerer, SlotKey, Storage, Value, unsupported};
+use super::state::{Flow, Lowerer, SlotKey, Storage, Value, unsupported};
 use crate::ir::{Binary, CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
-use crate::{Length, Shape};
+use crate::natives::NO_ANSWER;
+use crate::{Length, Shape, heap};
 
+/// The limit on the frame of a recursive helper.
 const MAX_FRAME_CELLS: usize = 1 << 15;
-/// The larger frame limit for the entry function under `ArrayCapacity::Ample`. That function is never on the stack
-/// twice.
+/// The entry function is never on the stack twice, so its frame may be larger, once the heap has taken what it can.
 const MAX_FIRST_FRAME_CELLS: usize = 1 << 20;
 /// The most fields in a map that may be copied, since each field needs its own code.
 const MOST_FIELDS_COPIED: usize = 200;
@@ -36,7 +37,7 @@ impl Lowerer<'_, '_> {
     /// Makes a slot wide enough for `shape` too.
     pub(super) fn widen(&mut self, key: SlotKey, shape: &Shape) -> Flow<Shape> {
         let old = self.shape_of(key);
-        match old.join(shape) {
+        match old.join(&shape.unpacked()) {
             Some(new) => Ok(self.reshape(key, new)),
             None if old.name() == shape.name() => {
                 unsupported(format!("{} whose keys or whose items' types change", old.name()))
@@ -61,27 +62,82 @@ impl Lowerer<'_, '_> {
             shape if let Some(result) = self.body.spare_result.take_if(|result| result.shape == shape) => {
                 Storage::At(result.address)
             }
-            shape if shape.is_collection() => Storage::Frame(self.reserve(shape.cells())?),
+            shape if shape.is_collection() => Storage::Frame(self.reserve(&shape)?),
             shape => Storage::Vars(shape.parts().into_iter().map(|ty| self.code.var(ty)).collect()),
         };
         self.body.storage.insert(key, storage.clone());
         Ok(storage)
     }
 
-    fn reserve(&mut self, cells: usize) -> Flow<usize> {
-        let may_be_large = self.target.room() == ArrayCapacity::Ample && self.body.depth.is_none();
+    fn reserve(&mut self, shape: &Shape) -> Flow<usize> {
+        let cells = shape.cells();
+        let may_be_large = self.growing_capacity.is_none() && self.body.depth.is_none();
         let most = if may_be_large { MAX_FIRST_FRAME_CELLS } else { MAX_FRAME_CELLS };
         if cells.max(1) > most - self.code.frame_cells() {
             return unsupported("local arrays this large");
+        }
+        if shape.has_part_in_heap() {
+            self.body.slots_to_clear.push(self.code.slots.len());
         }
         self.code.slots.push(cells.max(1));
         Ok(self.code.slots.len() - 1)
     }
 
     /// The address of fresh memory in the frame.
-    pub(super) fn allocate(&mut self, cells: usize) -> Flow<Reg> {
-        let slot = self.reserve(cells)?;
+    pub(super) fn allocate(&mut self, shape: &Shape) -> Flow<Reg> {
+        let slot = self.reserve(shape)?;
         Ok(self.code.define(Type::Int, Source::Frame(slot)))
+    }
+
+    /// The shape of an array that may grow, with room for at least `least` items.
+    pub(super) fn growing(&mut self, item: Shape, least: usize) -> Shape {
+        let Some(capacity) = self.growing_capacity else { return Shape::growing_array(item) };
+        self.state.lowered.grows_arrays = true;
+        Shape::array(item, capacity.max(least))
+    }
+
+    /// Makes sure that the array stored at `address` can hold `length` items, and returns the address of its length.
+    pub(super) fn with_room(&mut self, address: Reg, shape: &Shape, length: Reg) -> Reg {
+        match shape {
+            Shape::Array(item, _, Length::Grows) => {
+                self.state.lowered.uses_heap = true;
+                let item_cells = self.code.int(item.cells() as i64);
+                let block = self.code.call(heap::reserve as *const (), &[address, length, item_cells]);
+                self.code.bail_if_with(Comparison::Equal, block, NO_ANSWER);
+                return block;
+            }
+            Shape::Array(_, capacity, _) => self.code.check_capacity(length, *capacity),
+            _ => {}
+        }
+        address
+    }
+
+    /// A new array of this length, whose items the caller must set.
+    pub(super) fn new_array(&mut self, shape: Shape, length: Reg) -> Flow {
+        let address = self.allocate(&shape)?;
+        let array = Value::new(shape.clone(), [self.with_room(address, &shape, length)]);
+        self.code.push(Op::Store(array.parts[0], 0, length));
+        self.charge_for(&array);
+        Ok(array)
+    }
+
+    /// Completes the function that is being written. If `frees_heap`, it frees what it has put there when it finishes.
+    pub(super) fn finish_function(&mut self, frees_heap: bool) {
+        let body = std::mem::take(&mut self.code.ops);
+        let slots = std::mem::take(&mut self.body.slots_to_clear);
+        let mark = (frees_heap && !slots.is_empty()).then(|| self.code.call(heap::mark as *const (), &[]));
+        for slot in slots {
+            let address = self.code.define(Type::Int, Source::Frame(slot));
+            let [zero, cells] = [0, self.code.slots[slot] as i64].map(|number| self.code.int(number));
+            self.code.push(Op::Fill(address, zero, cells));
+        }
+        for op in body {
+            if let (Op::Finish, Some(mark)) = (&op, mark) {
+                self.code.call(heap::release as *const (), &[mark]);
+            }
+            self.code.push(op);
+        }
+        self.state.lowered.functions.push(std::mem::take(&mut self.code));
     }
 
     pub(super) fn set(&mut self, key: SlotKey, value: &Value) -> Flow<()> {
@@ -102,13 +158,21 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn get(&mut self, key: SlotKey) -> Flow {
         let shape = self.shape_of(key);
-        let parts = match self.storage(key)? {
-            _ if shape == Shape::Never => return self.bail(),
-            Storage::Frame(slot) => vec![self.code.define(Type::Int, Source::Frame(slot))],
-            Storage::At(address) => vec![address],
-            Storage::Vars(vars) => vars.into_iter().map(|var| self.code.get(var)).collect(),
-        };
-        Ok(Value::new(shape, parts))
+        match self.storage(key)? {
+            Storage::Vars(vars) if shape != Shape::Never => {
+                Ok(Value::new(shape, Vec::from_iter(vars.into_iter().map(|var| self.code.get(var)))))
+            }
+            _ => self.address_of(key).and_then(|address| self.load(address, &shape)),
+        }
+    }
+
+    /// Where a slot is stored. That is meaningful only if it holds a collection.
+    pub(super) fn address_of(&mut self, key: SlotKey) -> Flow<Reg> {
+        Ok(match self.storage(key)? {
+            Storage::Frame(slot) => self.code.define(Type::Int, Source::Frame(slot)),
+            Storage::At(address) => address,
+            Storage::Vars(_) => self.code.int(0),
+        })
     }
 
     /// Converts a value that is not a collection to the registers of `shape`, which is at least as wide as its own.
@@ -144,8 +208,12 @@ impl Lowerer<'_, '_> {
         if *shape == Shape::Never {
             return self.bail();
         }
+        if let Shape::Array(.., Length::Packed) = shape {
+            let distance = self.code.define(Type::Int, Source::Load(address, 0));
+            return Ok(Value::new(shape.clone(), [self.code.binary(Binary::Add, address, distance)]));
+        }
         let load = |(cell, ty)| self.code.define(ty, Source::Load(address, cell));
-        let parts = if shape.is_collection() {
+        let parts = if shape.is_collection() && !shape.is_in_heap() {
             vec![address]
         } else {
             shape.parts().into_iter().enumerate().map(load).collect()
@@ -177,10 +245,11 @@ impl Lowerer<'_, '_> {
                     self.code.push(Op::Label(done));
                 }
             }
-            (Shape::Array(item, capacity, _), own) => {
+            (Shape::Array(item, ..), own) => {
                 let length = self.length(value);
-                if *own == Shape::Moves {
-                    self.code.check_capacity(length, *capacity);
+                let address = self.with_room(address, shape, length);
+                if own.is_indirect() {
+                    self.charge_for(value);
                 }
                 self.code.push(Op::Store(address, 0, length));
                 let first = self.code.int(0);
@@ -210,7 +279,7 @@ impl Lowerer<'_, '_> {
             return Ok(());
         }
         let length = self.length(array);
-        let is_small = array.shape.cells() < MIN_BULK_COPY_CELLS;
+        let is_small = array.shape.cells() < MIN_BULK_COPY_CELLS && !array.shape.is_indirect();
         let copy_item = |this: &mut Self, index: Reg| {
             let copied = this.item(array, index)?;
             let place = this.code.binary(Binary::Add, first, index);
@@ -241,9 +310,10 @@ impl Lowerer<'_, '_> {
         if !value.is_borrowed || !value.shape.is_collection() {
             return Ok(value);
         }
-        let address = self.allocate(value.shape.cells())?;
-        self.store(address, &value.shape, &value)?;
-        Ok(Value::new(value.shape, [address]))
+        let shape = value.shape.unpacked();
+        let address = self.allocate(&shape)?;
+        self.store(address, &shape, &value)?;
+        self.load(address, &shape)
     }
 
     /// Starts a loop from 0 up to `count`, which `end_loop` closes.

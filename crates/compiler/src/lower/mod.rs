@@ -3,6 +3,7 @@
 //! Each variable, and each place where branches meet, is a *slot* with one shape for the whole function. `typing` finds
 //! those shapes and `unrolling` chooses the loops to unroll. The function is then lowered with both.
 
+mod array_functions;
 mod array_mutation;
 mod arrays;
 mod calls;
@@ -15,6 +16,7 @@ mod expressions;
 mod flow;
 mod fusion;
 mod host;
+mod keys;
 mod library;
 mod lookahead;
 mod loops;
@@ -38,6 +40,8 @@ pub use self::state::{ArrayCapacity, Lowered, Target};
 use self::typing::Job;
 use crate::{Fusion, LINE_COLUMNS, Layout, RuleSignature, Shape};
 
+const USUAL_CAPACITY: usize = 256;
+
 /// Lowers a function to IR. An error is only a notice for the user, since the function still runs interpreted.
 pub fn lower_function(
     target: Target<'_>,
@@ -46,9 +50,11 @@ pub fn lower_function(
     declarations: &Declarations,
 ) -> Result<Lowered> {
     let lower = |growing_capacity| lower_typed(&Job { target, function, script, declarations, growing_capacity });
-    // The smaller capacity is tried if the stack frame gets too large, as it can with nested arrays.
-    let [preferred, least] = if target.room() == ArrayCapacity::Usual { [256, 128] } else { [16_384, 1024] };
-    let mut lowered = lower(preferred).or_else(|_| lower(least))?;
+    let mut lowered = match target.room() {
+        // Nested arrays can make the frame too large.
+        ArrayCapacity::Usual => lower(Some(USUAL_CAPACITY)).or_else(|_| lower(None))?,
+        ArrayCapacity::Ample => lower(None)?,
+    };
     let columns = match target {
         Target::Lanes(EntryPoint::Hook(Hook::Lines(_))) => LINE_COLUMNS,
         Target::Lanes(_) => Layout::new(&declarations.primitives).columns(),

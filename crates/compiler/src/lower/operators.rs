@@ -161,7 +161,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn bitwise(&mut self, op: Binary, a: &Value, b: &Value) -> Flow {
         let a = self.as_int(a)?;
         let b = self.as_int(b)?;
-        if matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
+        if matches!(op, Binary::ShiftLeft | Binary::ShiftRight | Binary::UnsignedShiftRight) {
             self.code.bail_if_with(Comparison::Outside, b, 64);
         }
         Ok(Value::int(self.code.binary(op, a, b)))

@@ -20,7 +20,8 @@ impl<'a> Lowerer<'a, '_> {
             Shape::Optional(inner) if inner.is_collection() => {
                 let is_present = self.code.define(Type::Bool, Source::Load(value.parts[0], 0));
                 let address = self.code.plus(value.parts[0], CELL_BYTES);
-                Maybe { is_present, inner: Some(value.borrow_part(Value::new((**inner).clone(), [address]))) }
+                let contents = self.load(address, inner).ok();
+                Maybe { is_present, inner: contents.map(|contents| value.borrow_part(contents)) }
             }
             Shape::Optional(inner) => {
                 Maybe { is_present: value.parts[0], inner: Some(Value::new((**inner).clone(), &value.parts[1..])) }

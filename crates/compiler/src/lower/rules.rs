@@ -4,7 +4,7 @@ use plotwright_core::{StateField, StateLayout, limits};
 use plotwright_language::{Expr, Function, Kind};
 
 use super::effects::changed_in;
-use super::state::{Flow, Lowerer, Pointer, Value};
+use super::state::{Flow, Lowerer, Pointer, Target, Value};
 use crate::context::field;
 use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
 use crate::rule_signature::shape_of_state;
@@ -14,7 +14,12 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn for_one_rule(&mut self, signature: RuleSignature<'_>, function: &'a Function) -> Flow<()> {
         let input = self.context(field::INPUT);
         let state = self.load(input, &shape_of_state(signature.layout))?;
-        let arguments = vec![state, Value::int(self.context(field::ARGUMENT))];
+        let mut argument = Value::int(self.context(field::ARGUMENT));
+        if let Some(seats) = signature.joint_moves {
+            argument.shape = Shape::fixed_array(Shape::optional(Shape::Int), seats);
+            self.state.lowered.joint_cells = argument.shape.cells();
+        }
+        let arguments = vec![state, argument];
         let out = self.context(field::OUT);
         if let Fusion::Sum(terms) = signature.fusion {
             return self.weighted_sum(terms, &arguments, out);
@@ -26,7 +31,17 @@ impl<'a> Lowerer<'a, '_> {
         self.body.spare_result = None;
         self.state.lowered.result = result.shape.clone();
         match signature.returns {
-            Returns::State => self.write_part(out, signature.layout, &result)?,
+            Returns::State => {
+                let next_list = self.code.var(Type::Int);
+                let end = self.code.plus(out, signature.layout.cells() as i64 * CELL_BYTES);
+                self.code.push(Op::Set(next_list, end));
+                self.body.next_list = Some(next_list);
+                self.write_part(out, signature.layout, &result)?;
+            }
+            Returns::Hash => {
+                let hash = self.hash_of(&result)?;
+                self.code.push(Op::Store(out, 0, hash));
+            }
             Returns::Moves => self.write_moves(out, &result)?,
             Returns::Integer | Returns::Measure => self.write_part(out, &StateLayout::Int, &result)?,
             Returns::Number => {
@@ -40,7 +55,8 @@ impl<'a> Lowerer<'a, '_> {
         if let Fusion::Step { moves, to_move } = signature.fusion {
             // A parameter that the function changes is copied on the way in.
             let changed = changed_in(&function.body, &self.script.syntax);
-            self.state.lowered.can_run_in_place = function.parameters.first().is_some_and(|it| changed.contains(&**it));
+            self.state.lowered.can_run_in_place = signature.layout.last_list().is_none()
+                && function.parameters.first().is_some_and(|it| changed.contains(&**it));
             return self.write_turn(Value::new(shape_of_state(signature.layout), [out]), moves, to_move);
         }
         self.code.push(Op::Finish);
@@ -49,6 +65,9 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn call_rule(&mut self, function: &'a Function, returns: Returns, arguments: Vec<Value>) -> Flow {
         self.body.ranges_to_list = if returns == Returns::Moves { ranges_beside_arrays(function) } else { Vec::new() };
+        if returns == Returns::Hash {
+            add_results(&function.body, &mut self.body.tuples);
+        }
         let result = self.inline_entry(function, arguments)?;
         self.present(&result)
     }
@@ -65,7 +84,7 @@ impl<'a> Lowerer<'a, '_> {
                 let length = self.exact_length(&value, *length);
                 self.write_items(out, item, &value, length)?;
             }
-            (StateLayout::List, Shape::Array(..)) => self.write_list(out, &value)?,
+            (StateLayout::List(item), Shape::Array(..)) => self.write_list(out, item, &value)?,
             (StateLayout::Map(fields), Shape::Map(own))
                 if fields.iter().map(|field| &field.name).eq(own.iter().map(|field| &field.name)) =>
             {
@@ -85,15 +104,20 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
-    fn write_list(&mut self, out: Reg, list: &Value) -> Flow<()> {
-        let length = self.length_within(list, limits::LIST_ITEMS);
-        self.write_items(out, &StateLayout::Int, list, length)?;
-        let room = self.code.int(limits::LIST_ITEMS as i64);
-        let unused = self.code.binary(Binary::Subtract, room, length);
-        let first_unused = self.item_address(out, &Shape::Int, length);
-        let zero = self.code.int(0);
-        self.code.push(Op::Fill(first_unused, zero, unused));
-        Ok(())
+    fn write_list(&mut self, out: Reg, item: &StateLayout, list: &Value) -> Flow<()> {
+        let (Some(next_list), Target::Rule(signature, _)) = (self.body.next_list, self.target) else {
+            return self.bail();
+        };
+        let start = self.code.get(next_list);
+        let length = self.length(list);
+        let end = self.item_address(start, &shape_of_state(item), length);
+        let whole = self.context(field::OUT);
+        let most = self.code.plus(whole, signature.cells_of_result() as i64 * CELL_BYTES);
+        self.code.bail_if(Comparison::Less, most, end);
+        let distance = self.code.binary(Binary::Subtract, start, out);
+        self.code.ops.extend([Op::Store(out, 0, distance), Op::Set(next_list, end)]);
+        self.charge_for(list);
+        self.write_items(start, item, list, length)
     }
 
     /// Writes an array's length and items to `out`, which must have space for `length` items.
@@ -153,11 +177,11 @@ impl<'a> Lowerer<'a, '_> {
         if range.shape != Shape::Range {
             return Ok(range);
         }
-        self.state.lowered.grows_arrays = true;
-        let shape = Shape::array(Shape::Int, self.growing_capacity);
-        let array = self.allocate(shape.cells())?;
-        self.write_range(array, &range, self.growing_capacity);
-        Ok(Value::new(shape, [array]))
+        let length = self.length(&range);
+        let shape = self.room_for_each(&range, Shape::Int);
+        let array = self.new_array(shape, length)?;
+        self.fill_items(array.parts[0], length, |this, index| this.code.binary(Binary::Add, range.parts[0], index));
+        Ok(array)
     }
 
     fn write_numbers(&mut self, out: Reg, count: usize, array: &Value) -> Flow<()> {

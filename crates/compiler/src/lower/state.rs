@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use plotwright_language::{At, Declarations, EntryPoint, Expr, Function, LoadedScript, Slot};
 
 use super::unrolling::MeasuredLoop;
-use crate::ir::{Comparison, Label, Op, Reg, Source, Type, Var};
+use crate::ir::{Binary, Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::layout::CellGrid;
 use crate::natives::NO_ANSWER;
-use crate::{Fusion, Input, Layout, RuleSignature, Shape, StringTable, ir};
+use crate::{Fusion, Input, Layout, Length, RuleSignature, Shape, StringTable, ir};
 
 const FREE_CELLS: usize = 160;
 const CELLS_PER_OPERATION: usize = 8;
@@ -28,7 +28,7 @@ pub enum Target<'t> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum ArrayCapacity {
     Usual,
-    /// A larger capacity, for a function that has outgrown the usual one. It makes calls and copies slower.
+    /// They are kept in the `heap`, for a function that has outgrown the usual capacity. That makes them slower.
     Ample,
 }
 
@@ -51,12 +51,16 @@ pub struct Lowered {
     pub grids: Vec<CellGrid>,
     pub weights_read: Vec<Slot>,
     pub reads_plot: bool,
+    /// If a hook reads `step.before.state`, the id of the layout that it expects.
+    pub state_before: Option<u64>,
     pub words: StringTable,
     /// The shape of the result, for a `Target::Call` or a `Target::Rule`.
     pub result: Shape,
     /// Whether the code refers to boards by handle, and so needs an `Explorer`.
     pub uses_explorer: bool,
+    /// Whether an array may outgrow its capacity, so that `ArrayCapacity::Ample` could help after a bail.
     pub grows_arrays: bool,
+    pub uses_heap: bool,
     /// The function's constant arrays and maps.
     pub data: Vec<u64>,
     /// The operations charged per call, apart from loops and recursion. It is the number of AST nodes lowered.
@@ -68,6 +72,8 @@ pub struct Lowered {
     pub result_cells: usize,
     /// The most cells that a fused step writes to its `turn`.
     pub turn_cells: usize,
+    /// The size of the array of `RuleSignature::joint_moves`, or 0.
+    pub joint_cells: usize,
     /// Whether a fused step starts by copying its state, so that its input and its result may be the same memory.
     pub can_run_in_place: bool,
     /// Whether the code may be charged more fuel than it spends. See `passes::prepayment`.
@@ -134,8 +140,8 @@ pub struct Lowerer<'a, 'p> {
     pub script: &'a LoadedScript,
     pub declarations: &'a Declarations,
     pub target: Target<'p>,
-    /// The capacity of an array that `push` or `pad` grows.
-    pub growing_capacity: usize,
+    /// The capacity of an array that `push` or `pad` grows, or `None` to keep it in the heap.
+    pub growing_capacity: Option<usize>,
     pub layout: &'p Layout,
     /// The functions that may draw random numbers.
     pub random_functions: &'p HashSet<&'a str>,
@@ -171,6 +177,8 @@ pub type ConstantPath<'a> = Vec<&'a str>;
 #[derive(Default)]
 pub struct Body<'a> {
     pub storage: HashMap<SlotKey, Storage>,
+    /// The frame's slots that point into the heap, and so must start as zeros.
+    pub slots_to_clear: Vec<usize>,
     /// The merge points that some branch has reached with a collection.
     pub merged_addresses: HashMap<SlotKey, MergedAddress>,
     /// The memory for the function's result. The first variable of the same shape lives there, and so needs no copy
@@ -190,6 +198,10 @@ pub struct Body<'a> {
     pub floats: HashMap<Reg, Reg>,
     /// The ranges that a game's `moves` may return, if they must become arrays to match its other return values.
     pub ranges_to_list: Vec<&'a Expr>,
+    /// The array literals that a game's `key` returns. They are only hashed, so their items may differ in type.
+    pub tuples: Vec<&'a Expr>,
+    /// While a state is being written, where its next list goes.
+    pub next_list: Option<Var>,
 }
 
 /// Identifies a slot (a variable or a merge point) in a way that is stable across passes.
@@ -316,6 +328,22 @@ impl Lowerer<'_, '_> {
         if cells > FREE_CELLS {
             self.charge((cells / CELLS_PER_OPERATION) as i64);
         }
+    }
+
+    /// Like `charge_for_cells`, for a value whose size may be known only at run time.
+    pub(super) fn charge_for(&mut self, value: &Value) {
+        let Shape::Array(item, _, Length::Grows | Length::Packed) = &value.shape else {
+            return self.charge_for_cells(value.shape.cells());
+        };
+        let length = self.length(value);
+        self.charge_for_items(length, item.cells());
+    }
+
+    pub(super) fn charge_for_items(&mut self, count: Reg, item_cells: usize) {
+        let lots = self.code.binary_with(Binary::Divide, count, FREE_CELLS as i64);
+        let counter = self.begin_loop(lots);
+        self.charge((FREE_CELLS * item_cells / CELLS_PER_OPERATION) as i64);
+        self.end_loop(&counter);
     }
 
     /// Emits code that spends fuel, and bails if the call has run out.

@@ -23,7 +23,7 @@ pub struct Job<'a> {
     pub function: &'a Function,
     pub script: &'a LoadedScript,
     pub declarations: &'a Declarations,
-    pub growing_capacity: usize,
+    pub growing_capacity: Option<usize>,
 }
 
 pub struct Typed<'a> {

@@ -7,7 +7,7 @@ use super::state::SlotKey;
 /// The most IR operations that unrolling may add to a function. This bounds the delay of a hot reload.
 const MOST_ADDED_OPS: usize = 10_000;
 /// The same for fused code, which is not made until a search needs it, and where most of its time then goes.
-const MOST_ADDED_TO_FUSED_CODE: usize = 25_000;
+const MOST_ADDED_TO_FUSED_CODE: usize = 60_000;
 /// Copies of a body that has a loop of its own save less, so they may add only this many.
 const MOST_ADDED_AROUND_A_LOOP: usize = 5_000;
 /// Peeling pays only for a loop that is itself started many times.

@@ -3,9 +3,9 @@
 use plotwright_core::limits;
 use plotwright_language::{Expr, Kind, plain};
 
-use super::effects::changed_variable;
+use super::effects::{changed_variable, is_lone_pop};
 use super::state::{Binding, Flow, Lowerer, Pointer, SlotKey, Value, Variable, unsupported};
-use crate::ir::Reg;
+use crate::ir::{CELL_BYTES, Reg};
 use crate::{Field, Shape};
 
 /// An assignable location: a variable, or a field or item within one.
@@ -18,11 +18,6 @@ pub struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    /// The array or map stored at this place.
-    pub fn collection(&self) -> Value {
-        Value::new(self.shape.clone(), [self.address])
-    }
-
     fn part(mut self, part: Pointer, field: Option<&'a str>) -> Self {
         self.path.push(field);
         Self { address: part.address, shape: part.shape, ..self }
@@ -148,16 +143,21 @@ impl<'a> Lowerer<'a, '_> {
         if !place.shape.is_collection() || place.shape.is_record() {
             return unsupported(format!("a change to a part of {}", place.shape.name()));
         }
-        let inner = self.present(&place.collection())?;
-        Ok(Place { address: inner.parts[0], shape: inner.shape, ..place })
+        let Shape::Optional(inner) = &place.shape else { return Ok(place) };
+        let contents = self.contents(&place)?;
+        self.present(&contents)?;
+        Ok(Place { address: self.code.plus(place.address, CELL_BYTES), shape: (**inner).clone(), ..place })
+    }
+
+    pub(super) fn contents(&mut self, place: &Place<'_>) -> Flow {
+        self.load(place.address, &place.shape)
     }
 
     /// The place of a whole variable. Its address is meaningful only if the variable holds a collection.
     fn variable_place(&mut self, name: &str) -> Flow<Place<'a>> {
         let variable = self.changing(name)?;
-        let value = self.get(variable)?;
-        let address = if value.shape.is_collection() { value.parts[0] } else { self.code.int(0) };
-        Ok(Place { address, shape: value.shape, variable, path: Vec::new() })
+        let shape = self.get(variable)?.shape;
+        Ok(Place { address: self.address_of(variable)?, shape, variable, path: Vec::new() })
     }
 
     fn field_place(&mut self, base: &'a Expr, name: &'a str) -> Flow<Place<'a>> {
@@ -169,7 +169,8 @@ impl<'a> Lowerer<'a, '_> {
     fn item_place(&mut self, base: &'a Expr, index: &'a Expr) -> Flow<Place<'a>> {
         let array = self.collection_place(base)?;
         let index = self.operand(index)?;
-        let item = self.checked_item(&array.collection(), &index)?;
+        let items = self.contents(&array)?;
+        let item = self.checked_item(&items, &index)?;
         Ok(array.part(item, None))
     }
 
@@ -179,7 +180,8 @@ impl<'a> Lowerer<'a, '_> {
             return unsupported("a change to `this` here");
         }
         let array = self.collection_place(array)?;
-        let item = self.checked_item(&array.collection(), &Value::int(index))?;
+        let items = self.contents(&array)?;
+        let item = self.checked_item(&items, &Value::int(index))?;
         self.store_in(&array.part(item, None), value)
     }
 
@@ -197,8 +199,10 @@ impl<'a> Lowerer<'a, '_> {
     /// Lowers an operand, and refuses one that assigns to an outer variable: Rhai reads a variable operand early or
     /// late depending on its position, so the assignment would expose the order of evaluation.
     pub(super) fn operand(&mut self, expr: &'a Expr) -> Flow {
+        let body = &self.frame().function.body;
         if expr.any(&mut |part| {
-            changed_variable(part, &self.script.syntax).is_some_and(|name| self.binding(name).is_some())
+            let changed = changed_variable(part, &self.script.syntax).filter(|name| self.binding(name).is_some());
+            changed.is_some_and(|name| !is_lone_pop(part, name, body))
         }) {
             return unsupported("a change to a variable in the middle of an expression");
         }

@@ -40,7 +40,7 @@ impl Lowerer<'_, '_> {
 
     fn whole_array(&mut self, slots: &Range<Slot>) -> Flow {
         let shape = Shape::fixed_array(Shape::Float, slots.len());
-        let array = self.allocate(shape.cells())?;
+        let array = self.allocate(&shape)?;
         let length = self.code.int(slots.len() as i64);
         self.charge_for_cells(slots.len());
         self.code.push(Op::Store(array, 0, length));

@@ -79,6 +79,7 @@ impl Bounds {
             Binary::Divide if b.low > 0 => corners(|a, b| a / b),
             Binary::ShiftLeft if is_valid_shift => corners(|a, b| a << b),
             Binary::ShiftRight if is_valid_shift => corners(|a, b| a >> b),
+            Binary::UnsignedShiftRight if is_valid_shift => Self::new(0, i128::from(u64::MAX) >> b.low),
             Binary::Remainder if b.low > 0 => Self::new(a.low.clamp(1 - b.high, 0), a.high.clamp(0, b.high - 1)),
             Binary::And if a.low >= 0 && b.low >= 0 => Self::new(0, a.high.min(b.high)),
             Binary::And if a.low >= 0 => Self::new(0, a.high),
@@ -179,7 +180,19 @@ mod tests {
         let cases = cases();
         for &(of_a, a) in &cases {
             for &(of_b, b) in &cases {
-                for op in [Add, Subtract, Multiply, Divide, Remainder, And, Or, Xor, ShiftLeft, ShiftRight] {
+                for op in [
+                    Add,
+                    Subtract,
+                    Multiply,
+                    Divide,
+                    Remainder,
+                    And,
+                    Or,
+                    Xor,
+                    ShiftLeft,
+                    ShiftRight,
+                    UnsignedShiftRight,
+                ] {
                     let bounds = Bounds::of_binary(op, of_a, of_b);
                     let is_right = !bounds.fits() || of_ints(op, a, b).is_none_or(|result| has(bounds, result));
                     assert!(is_right, "{op:?} of {a} in {of_a:?} and {b} in {of_b:?}");

@@ -56,6 +56,7 @@ pub fn of_ints(op: Binary, a: i64, b: i64) -> Option<i64> {
         Binary::Xor => Some(a ^ b),
         Binary::ShiftLeft => a.checked_shl(u32::try_from(b).ok()?),
         Binary::ShiftRight => a.checked_shr(u32::try_from(b).ok()?),
+        Binary::UnsignedShiftRight => a.cast_unsigned().checked_shr(u32::try_from(b).ok()?).map(u64::cast_signed),
     }
 }
 

@@ -263,7 +263,8 @@ impl Analysis<'_> {
         let iterations = (0..self.graph.blocks[head].parameters.len()).filter_map(|place| {
             let (next, step) = self.step_of(head, place)?;
             let Bounds { low, high } = self.bounds(next);
-            i32::try_from((high - low) / step.abs() + 2).ok()
+            // A counter with a wider range might wrap round, and stay within it for ever.
+            i32::try_from((high - low) / step.abs() + 2).ok().filter(|_| high - low + step.abs() <= i64::MAX.into())
         });
         iterations.min().map(i64::from)
     }

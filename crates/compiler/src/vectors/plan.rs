@@ -151,5 +151,6 @@ fn size_of_result(op: Binary, a: f64, b: f64, constant: Option<i64>) -> Option<f
         Binary::And | Binary::Or | Binary::Xor => Some(2.0 * a.max(b) + 1.0).filter(|&size| size < EXACT_BELOW)?,
         Binary::ShiftLeft => a * power_of_two()?,
         Binary::ShiftRight => power_of_two().map(|_| a)?,
+        Binary::UnsignedShiftRight => return None,
     })
 }

@@ -170,6 +170,11 @@ impl State {
         with_large_stack(|| self.position.to_json(self.viewer.unwrap_or(0)))
     }
 
+    /// The state in the game's own notation, such as a FEN in chess. `None` if the game has no `to_text`.
+    pub fn text(&self) -> Result<Option<String>> {
+        with_large_stack(|| self.position.text())
+    }
+
     #[doc(hidden)]
     pub fn grid(&self) -> Result<Grid> {
         with_large_stack(|| self.position.board_seen_by(self.viewer.unwrap_or(0)))

@@ -91,6 +91,16 @@ pub trait Position: Any + Send + Sync {
         Ok(panel)
     }
 
+    /// The position in the game's own notation, such as a FEN, if it has one. It hides nothing, so call it on a view.
+    fn text(&self) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Whether the seat to move is choosing at the same time as others, and some of them have chosen already.
+    fn is_within_joint_move(&self) -> bool {
+        false
+    }
+
     /// Describes `seat`'s view so that `RuleSet::set_up` can rebuild it. `None` if the game has no such text format.
     fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {
         Ok(None)

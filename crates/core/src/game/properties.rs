@@ -16,6 +16,10 @@ pub struct Properties {
     pub secrets: Secrets,
     /// False if the same moves always lead to the same game, whatever the seed.
     pub has_luck: bool,
+    /// True if several seats may move at once. They are then asked in turn, and none is shown another's choice.
+    pub has_joint_moves: bool,
+    /// What people call each seat, such as "White". It is empty if they have only numbers.
+    pub seat_names: Vec<String>,
     /// True if a seat plays until it has no legal move, which is a loss, as in Tetris and 2048. False if the game ends
     /// with a payoff for each seat, as in chess or poker.
     pub ends_in_loss: bool,
@@ -45,6 +49,8 @@ impl Properties {
         objective: Objective::ALONE,
         secrets: Secrets::None,
         has_luck: true,
+        has_joint_moves: false,
+        seat_names: Vec::new(),
         ends_in_loss: true,
         clock: None,
         depth_limit: None,
@@ -70,6 +76,10 @@ impl Properties {
             score_name: score_name.to_owned().into(),
             ..Self::SOLO_SURVIVAL
         }
+    }
+
+    pub fn seat_name(&self, seat: usize) -> String {
+        self.seat_names.get(seat).cloned().unwrap_or_else(|| format!("seat {seat}"))
     }
 
     /// Whether the sides share a match as partners, so that they always score alike.

@@ -9,7 +9,6 @@ use super::learning::BatchedGames;
 use super::position::Position;
 use super::properties::Properties;
 use super::written_view::{Viewer, WrittenView};
-use crate::text::Source;
 use crate::text::ron::Field;
 use crate::{Error, GameText, JointMoves, Key, Match, Result, Setup};
 
@@ -128,7 +127,7 @@ pub trait GameScript {
     fn interpreted(&self) -> Result<Option<Arc<dyn RuleSet>>>;
 
     /// Loads a new version of the script with the same rule changes, and tests it on some random games.
-    fn rewritten(&self, source: Source) -> Result<Arc<dyn RuleSet>>;
+    fn rewritten(&self, text: GameText) -> Result<Arc<dyn RuleSet>>;
 }
 
 /// Writes one seat's game in a notation.

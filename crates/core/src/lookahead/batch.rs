@@ -147,7 +147,7 @@ pub trait PictureBoards {
 /// A batch whose boards are the states of a game that is a script.
 pub trait ScriptBoards {
     /// The state behind a lane's board, as far as the seat knows it.
-    fn state(&self, moment: Moment, lane: usize) -> ScriptState<'_>;
+    fn state(&self, moment: Moment, lane: usize) -> Result<ScriptState<'_>>;
 
     /// Each seat's payoff, if a lane's move ends the game.
     fn ending(&self, lane: usize) -> Result<Option<Vec<i64>>>;

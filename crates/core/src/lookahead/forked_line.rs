@@ -44,8 +44,8 @@ impl ForkedLine {
         Ok(())
     }
 
-    fn tree(&mut self) -> Result<&mut dyn Tree> {
-        let tree = self.top.position.tree(self.seat, self.tree.take())?;
+    fn tree(&mut self, seat: usize) -> Result<&mut dyn Tree> {
+        let tree = self.top.position.tree(seat, self.tree.take())?;
         Ok(&mut **self.tree.insert(tree))
     }
 }
@@ -119,7 +119,7 @@ impl Line for ForkedLine {
     }
 
     fn key(&mut self) -> Result<u64> {
-        Ok(self.tree()?.key(ROOT))
+        Ok(self.tree(self.seat)?.key(ROOT))
     }
 
     fn payoff(&mut self, seat: usize) -> Result<i64> {
@@ -131,22 +131,23 @@ impl Line for ForkedLine {
         Ok(&**self.board.insert(board))
     }
 
-    fn steps(&mut self) -> Result<&dyn MoveBatch> {
-        self.tree()?.expand(ROOT)
+    fn steps(&mut self, seat: usize) -> Result<&dyn MoveBatch> {
+        self.tree(seat)?.expand(ROOT)
     }
 }
 
-/// Calls `walk` with the tree's own `Line`, or with a `ForkedLine` if it has none. The tree's root must be `turn`.
-pub fn with_line<T>(
+/// The tree's own `Line`, or if it has none a `ForkedLine`, which is put in `home`. The tree's root must be `turn`.
+pub fn line_of<'a>(
     turn: Turn<'_>,
     secrets: Secrets,
-    tree: &mut dyn Tree,
-    walk: impl FnOnce(&mut dyn Line) -> Result<T>,
-) -> Result<T> {
+    tree: &'a mut dyn Tree,
+    home: &'a mut Option<Box<dyn Line>>,
+) -> Result<&'a mut dyn Line> {
     if let Some(line) = tree.line()? {
-        return walk(line);
+        return Ok(line);
     }
     let top = Ply::at(turn.position.fork());
     let is_blind = secrets == Secrets::Kept;
-    walk(&mut ForkedLine { seat: turn.seat, is_blind, earlier: Vec::new(), top, tree: None, board: None })
+    let line = ForkedLine { seat: turn.seat, is_blind, earlier: Vec::new(), top, tree: None, board: None };
+    Ok(&mut **home.insert(Box::new(line)))
 }

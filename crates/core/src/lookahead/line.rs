@@ -44,6 +44,28 @@ pub trait Line: Send {
     /// A hash of the information set: it is equal for positions that the seat to move cannot tell apart.
     fn key(&mut self) -> Result<u64>;
 
+    fn has_joint_moves(&self) -> bool {
+        false
+    }
+
+    /// If the seat to move is choosing at the same time as others, a hash of what those before it have chosen, which
+    /// `key` leaves out. It is 0 for the first to choose.
+    fn joint_move(&mut self) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
+    /// If the game has ended by repetition only because of the moves on this line, the number of moves that led to the
+    /// earliest of the positions that it takes.
+    fn repeats_since(&self) -> Option<u32> {
+        None
+    }
+
+    /// Sets whether positions on this line count towards a repetition, as those of the real game always do. The current
+    /// position is judged again.
+    fn count_repetitions(&mut self, _counts: bool) -> Result<()> {
+        Ok(())
+    }
+
     /// The seat's payoff if the game ended in this position.
     fn payoff(&mut self, seat: usize) -> Result<i64>;
 
@@ -65,6 +87,6 @@ pub trait Line: Send {
     /// The position as a batch of one lane, measured for `seat`.
     fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch>;
 
-    /// The current position's legal moves as a batch, measured for the seat that the line started with.
-    fn steps(&mut self) -> Result<&dyn MoveBatch>;
+    /// The current position's legal moves as a batch, measured for `seat`.
+    fn steps(&mut self, seat: usize) -> Result<&dyn MoveBatch>;
 }

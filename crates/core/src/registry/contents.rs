@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::game_text::GameText;
-use crate::{Error, GameInfo, Result, RuleSet};
+use crate::{Error, GameInfo, Result, RuleSet, StoredGame};
 
 /// The games, rule sets and strategies that commands, scripts and results folders can name. Cheap to clone.
 ///
@@ -27,6 +27,8 @@ pub struct ScriptedGames {
     /// The declarations that all scripted games share.
     pub common: Arc<GameInfo>,
     pub bundled: Vec<NamedText>,
+    /// The `StoredGame::digest` of each released text of a bundled game that today's plays exactly like.
+    pub earlier_texts: &'static [u64],
     pub load: fn(GameText) -> Result<Arc<dyn RuleSet>>,
 }
 
@@ -126,6 +128,14 @@ impl Registry {
     pub fn with_scripted_games(mut self, games: ScriptedGames) -> Self {
         Arc::make_mut(&mut self.0).scripted = Some(games);
         self
+    }
+
+    /// The script to play a stored game by. An earlier text of a bundled game gives way to today's, so that the games
+    /// and checkpoints made with it can be continued.
+    pub(super) fn text_of_stored(&self, game: &StoredGame) -> GameText {
+        let is_earlier = self.0.scripted.as_ref().is_some_and(|games| games.earlier_texts.contains(&game.digest()));
+        let current = self.game_script(&game.name).filter(|_| is_earlier).map(|text| text.stored());
+        GameText::of_stored(current.as_ref().unwrap_or(game))
     }
 
     /// The bundled scripted games, except any that a Rust game of the same name overrides.

@@ -105,9 +105,9 @@ impl Rules {
     }
 
     /// The same rules with a new version of the game's script. A game written in Rust is returned unchanged.
-    pub fn rewritten(&self, source: Source) -> Result<Self> {
+    pub fn rewritten(&self, text: GameText) -> Result<Self> {
         let Some(script) = self.set.script() else { return Ok(self.clone()) };
-        Ok(Self { set: script.rewritten(source)?, ..self.clone() })
+        Ok(Self { set: script.rewritten(text)?, ..self.clone() })
     }
 
     /// If results under `other` cannot be pooled with results under these rules, says why, to complete "it has ...".
@@ -159,7 +159,7 @@ impl Registry {
     /// Reads what `Rules::to_ron` wrote, with the game that was stored beside it if that is a script. No file is read.
     pub fn rules_from_stored(&self, source: &Source, game: Option<&StoredGame>) -> Result<Rules> {
         let rules_named = |parent: &str| match game {
-            Some(game) => self.rules_of_script(GameText::of_stored(game)),
+            Some(game) => self.rules_of_script(self.text_of_stored(game)),
             None => self.named_rules(parent),
         };
         cancel::regardless(|| extended_rules(Node::root(source), rules_named))

@@ -57,10 +57,6 @@ impl<'a> Functions<'a> {
         if name == "weighted" {
             return miscalled.help("write `.weighted(w)`");
         }
-        if ["min", "max"].contains(&name.as_str()) && given + usize::from(is_method) == 1 {
-            return miscalled
-                .help(format!("it compares two numbers; for an array, `.reduce(|a, b| {name}(a ?? b, b))`"));
-        }
         if name == "range" && given == 1 && !is_method {
             return miscalled.help("write `0..n`");
         }

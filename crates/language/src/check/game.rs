@@ -77,7 +77,7 @@ fn game_script(script: &LoadedScript, name: &str, files: &Files, registry: &Regi
 }
 
 fn scripted_rules(text: GameText, options: &LoadOptions) -> Result<Rules> {
-    let is_this_text = |rules: &&Rules| rules.game_text().is_some_and(|loaded| loaded.source == text.source);
+    let is_this_text = |rules: &&Rules| rules.game_text().is_some_and(|loaded| loaded.is_same_as(&text));
     if let Some(loaded) = options.loaded_game.as_ref().filter(is_this_text) {
         return Ok(loaded.clone());
     }

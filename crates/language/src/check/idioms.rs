@@ -10,6 +10,9 @@ pub const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 pub fn check(script: &LoadedScript, diagnostics: &mut Diagnostics) {
     for root in script.syntax.roots() {
         root.walk(&mut |expr| {
+            if let Some((call, error)) = changed_literal(expr) {
+                diagnostics.error(script.linked.place(error, call.at));
+            }
             if let Some(warning) =
                 item_taken_for_index(expr).or_else(|| surprising_precedence(expr, &script.linked.text))
             {
@@ -17,6 +20,21 @@ pub fn check(script: &LoadedScript, diagnostics: &mut Diagnostics) {
             }
         });
     }
+}
+
+/// Finds a value such as `[].pad(52, 0)`, which is `()` and not the array.
+fn changed_literal(expr: &Expr) -> Option<(&Expr, Error)> {
+    let values = match &expr.kind {
+        Kind::Let(..) | Kind::Map(_) | Kind::Assign(..) => expr.children(),
+        _ => return None,
+    };
+    values.into_iter().find_map(|value| {
+        let Kind::Method(name, arguments) = &value.kind else { return None };
+        (name == "pad" && matches!(arguments[0].kind, Kind::Array(_))).then(|| {
+            let error = Error::script("`pad` changes an array in place, and gives `()`");
+            (value, error.help("for an array of `n` copies of a value, write `(0..n).map(|i| value)`"))
+        })
+    })
 }
 
 fn item_taken_for_index(expr: &Expr) -> Option<Error> {

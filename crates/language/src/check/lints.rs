@@ -5,6 +5,7 @@ use plotwright_core::{Error, Rules};
 use super::declarations::{CONSTANTS, Declarations};
 use super::diagnostics::Diagnostics;
 use super::hook::Hook;
+use super::hook::takes_step;
 use super::idioms;
 use super::mentions::Mentions;
 use crate::load::constants::DECLARING_CONSTANTS;
@@ -80,6 +81,7 @@ impl Linter<'_> {
                 Some(Hook::Finish) if is_used && function.parameters.len() == 2 && function.parameters[0] != "turn" => {
                     Some(finish_as_a_helper())
                 }
+                Some(Hook::Steer(_)) if is_used || (function.parameters.len() != 2 && !takes_step(function)) => None,
                 Some(hook) if own.contains(hook) => wrong_parameters(function, *hook, is_used),
                 _ if is_used => None,
                 Some(_) => {
@@ -87,7 +89,7 @@ impl Linter<'_> {
                     Some(error.help("remove it, or call it as a helper"))
                 }
                 None if mentions.words.contains(name) => None,
-                None => misspelt_hook(name, &all),
+                None => misspelt_hook(function, &all),
             };
             if let Some(error) = mistake {
                 self.diagnostics.error(script.linked.place(error, function.at));
@@ -138,8 +140,10 @@ fn wrong_parameters(function: &Function, hook: Hook, is_used: bool) -> Option<Er
     is_wrong.then(|| error.help(format!("write `fn {}`", hook.signature())))
 }
 
-fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Error> {
-    let &hook = all.iter().find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
+fn misspelt_hook(function: &Function, all: &[Hook]) -> Option<Error> {
+    let name = function.name.as_str();
+    let mut likely = all.iter().filter(|hook| hook.steering().is_none() || takes_step(function));
+    let &hook = likely.find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
     let error = Error::script(format!("nothing calls `{name}`, and it is not a hook"));
     Some(error.help(format!("did you mean `{}`?", hook.signature())).with_quick_fix(name, hook.name()))
 }

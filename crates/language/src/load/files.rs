@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use plotwright_core::text::{Source, has_extension};
 use plotwright_core::{Error, GameText, Result, limits};
-use plotwright_files::{folder_of, game_file_in, is_same_file, is_text_of, read_game, read_source};
+use plotwright_files::{folder_of, game_file_in, is_same_file, is_text_of, read_game, read_source, unsaved_game};
 use plotwright_model::{FileStamp, ModelSource};
 
 use super::options::LoadOptions;
@@ -166,7 +166,8 @@ impl Files {
         let Some(path) = game_file_in(folder, name) else { return Ok(None) };
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let game = read_game(&self.allowed_path(&file, "rhai", from, &[])?)?;
-        Ok(Some(GameText { source: self.unsaved_text(&path).unwrap_or(game.source), ..game }))
+        let path = game.path.as_deref().unwrap_or(&path);
+        self.unsaved_text(path).map_or(Ok(game.clone()), |text| unsaved_game(path, &text)).map(Some)
     }
 
     pub fn note_model(&mut self, path: &Path) {

@@ -10,5 +10,6 @@ mod receivers;
 mod rename;
 pub mod runnable;
 pub mod script;
+pub mod slices;
 pub mod source;
 pub mod units;

@@ -13,10 +13,10 @@ use crate::{At, Expr, Function, Kind, SUFFIX, Syntax, plain};
 
 /// The methods of Rhai's library that mutate their receiver.
 #[rustfmt::skip]
-const MUTATING: [&str; 28] = [
+const MUTATING: [&str; 29] = [
     "append", "chop", "clear", "crop", "dedup", "drain", "fill_with", "insert", "make_lower", "make_upper", "mixin",
-    "pad", "pop", "push", "remove", "replace", "retain", "reverse", "set", "set_bit", "set_bits", "shift", "sort",
-    "sort_by", "sort_desc", "splice", "trim", "truncate",
+    "pad", "pop", "push", "remove", "replace", "retain", "reverse", "set", "set_bit", "set_bits", "shift", "shuffle",
+    "sort", "sort_by", "sort_desc", "splice", "trim", "truncate",
 ];
 /// The methods of Rhai's library that call a closure, and do not mutate their receiver.
 const HIGHER_ORDER: [&str; 12] =

@@ -10,7 +10,7 @@ use super::link::Linked;
 use super::runnable::{Insertion, Runnable, parse};
 use super::source::ScriptSource;
 use super::units::{DataFile, Unit};
-use super::{constants, name_clashes, receivers};
+use super::{constants, name_clashes, receivers, slices};
 use crate::syntax::tokens::Offsets;
 use crate::{At, Expr, Function, Kind, Syntax, faults, internals, meter, plain, prints};
 
@@ -40,6 +40,7 @@ impl LoadedScript {
         let constants = units.iter().flat_map(|unit| unit.constants.clone()).collect();
         workarounds.extend(name_clashes::forwarders(&syntax, &constants, linked.text.len()));
         workarounds.extend(receivers::wrappers(&syntax, &constants));
+        workarounds.extend(slices::insertions(&syntax, &parsed.tokens));
         let runnable = if workarounds.is_empty() {
             Runnable { ast: parsed.ast, offsets }
         } else {

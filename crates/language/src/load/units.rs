@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use plotwright_core::text::{Source, grouped};
-use plotwright_core::{Error, Result, limits};
+use plotwright_core::{Error, GameText, Result, limits, module_key};
 use rhai::Dynamic;
 
 use super::files::Files;
@@ -60,7 +60,7 @@ pub struct Signature {
 
 /// Loads a script and all its dependencies. Each file comes after those that it needs, so the main file is last.
 pub fn gather(origin: &ScriptSource, files: &mut Files) -> Result<Vec<Unit>> {
-    let mut loader = UnitLoader { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
+    let mut loader = UnitLoader::new(files, None);
     if origin.is_python() {
         loader.add_class(origin)?;
     } else {
@@ -69,22 +69,29 @@ pub fn gather(origin: &ScriptSource, files: &mut Files) -> Result<Vec<Unit>> {
     Ok(loader.units)
 }
 
-/// Loads a game, which may not load other files, as a child of the text `before` and a parent of the text `after`.
-pub fn gather_game(source: &Source, before: &Source, after: Option<&Source>, files: &mut Files) -> Result<Vec<Unit>> {
-    let mut loader = UnitLoader { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
-    for text in [before, source].into_iter().chain(after) {
-        let origin = ScriptSource::Text(text.clone());
-        let source = loader.files.read(&origin)?;
-        loader.check_size(&source)?;
-        let unit = Unit::parse(origin, source, false)?;
-        unit.check_it_stands_alone()?;
-        loader.units.push(unit);
+/// Loads a game and its imports, as a child of the text `before` and a parent of the text `after`.
+pub fn gather_game(game: &GameText, before: &Source, after: Option<&Source>, files: &mut Files) -> Result<Vec<Unit>> {
+    let mut loader = UnitLoader::new(files, Some(game));
+    for text in [before, &game.source].into_iter().chain(after) {
+        loader.add(ScriptSource::Text(text.clone()), false)?;
     }
     Ok(loader.units)
 }
 
+/// Resolves an `import` in a game, among the files that were read along with it.
+fn module_of(game: &GameText, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
+    let is_importer = |source: &Source| matches!(from, ScriptSource::Text(text) if text.name() == source.name());
+    let importer = game.modules.iter().find(|(_, source)| is_importer(source)).map_or("", |(key, _)| key);
+    let Some(key) = module_key(importer, name) else {
+        return Err(Error::script(format!("`{name}` is not under the game's folder")).help("move it there"));
+    };
+    let missing = || Error::script(format!("there is no file {key} under the game's folder"));
+    game.modules.get(&key).map(|source| ScriptSource::Text(source.clone())).ok_or_else(missing)
+}
+
 struct UnitLoader<'a> {
     files: &'a mut Files,
+    game: Option<&'a GameText>,
     units: Vec<Unit>,
     modules: HashMap<PathBuf, usize>,
     /// The stack of files that are being loaded, for detecting cycles. Each has its canonical path and its name.
@@ -99,11 +106,16 @@ pub struct Bracketed {
     pub end: usize,
 }
 
-impl UnitLoader<'_> {
+impl<'a> UnitLoader<'a> {
+    fn new(files: &'a mut Files, game: Option<&'a GameText>) -> Self {
+        Self { files, game, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 }
+    }
+
     fn add(&mut self, origin: ScriptSource, is_module: bool) -> Result<usize> {
         let identity = match &origin {
             ScriptSource::File(path) => path.canonicalize().unwrap_or_default(),
             ScriptSource::Bundled(bundled) => PathBuf::from(&*bundled.name),
+            ScriptSource::Text(source) if is_module => PathBuf::from(source.name()),
             _ => PathBuf::new(),
         };
         if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
@@ -176,10 +188,11 @@ impl UnitLoader<'_> {
             let at = |offset: usize| unit.tokens.get(index + offset).map_or(unit.source.text().len(), |token| token.1);
             let place = |error: Error, offset: usize| error.at(&unit.source, word_at(&unit.source, at(offset)));
             let mut load = |name: &str, offset: usize, is_parent: bool| {
-                let origin = if is_parent {
-                    self.files.find_parent(name, &unit.origin)
-                } else {
-                    self.files.find_import(name, &unit.origin)
+                let origin = match (self.game, is_parent) {
+                    (Some(_), true) => Err(Error::script("a game cannot extend another").help("it may `import` files")),
+                    (Some(game), false) => module_of(game, name, &unit.origin),
+                    (None, true) => self.files.find_parent(name, &unit.origin),
+                    (None, false) => self.files.find_import(name, &unit.origin),
                 };
                 origin.and_then(|origin| self.add(origin, !is_parent)).map_err(|error| place(error, offset))
             };
@@ -235,17 +248,6 @@ impl Unit {
             index = unit.bracketed(index).end;
         }
         Ok(unit)
-    }
-
-    fn check_it_stands_alone(&self) -> Result<()> {
-        let loads_another = |&(index, (token, _)): &(usize, &(Token, At))| match token {
-            Token::Name(name) => name == "EXTENDS" && self.definitions.contains(&index),
-            _ => *token == Token::Symbol("import"),
-        };
-        let Some((_, &(_, at))) = self.tokens.iter().enumerate().find(loads_another) else { return Ok(()) };
-        Err(Error::script("a game is one file, and cannot load another")
-            .note("results keep a copy of that file, and need nothing else to be played again")
-            .at(&self.source, word_at(&self.source, at)))
     }
 
     fn note_function(&mut self, index: usize) {

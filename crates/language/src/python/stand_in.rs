@@ -76,7 +76,8 @@ impl StandIn {
             let Method { name, parameters, required, .. } = method;
             let takes = |arity: usize| (*required..=parameters.len()).contains(&arity);
             let is_primitive = outline.constants.get(PRIMITIVES).is_some_and(|declared| declared.get(name).is_some());
-            let hook = hooks.iter().find(|hook| hook.name() == name);
+            let takes_step = parameters.first().is_some_and(|first| first == "step");
+            let hook = hooks.iter().find(|hook| hook.name() == name && (hook.steering().is_none() || takes_step));
             match hook {
                 Some(&hook) if takes(1) || takes(2) => stand_in.add_hook(method, hook, inherited),
                 None if is_primitive && (takes(1) || takes(2)) => {

@@ -23,7 +23,7 @@ pub fn module() -> Module {
     module
 }
 
-fn too_large(what: &str) -> Box<EvalAltResult> {
+pub fn too_large(what: &str) -> Box<EvalAltResult> {
     EvalAltResult::ErrorDataTooLarge(what.into(), Position::NONE).into()
 }
 

@@ -15,7 +15,7 @@ use rhai::{Dynamic, Engine, EvalAltResult, EvalContext, Module, OptimizationLeve
 
 use super::prints::{note_print, without_prints};
 use super::values::{Native, fail};
-use super::{bounded, faults, floats, maths, meter, random};
+use super::{arrays, bounded, faults, floats, integers, maths, meter, random};
 use crate::internals;
 
 /// Rhai's functions that scripts may not call.
@@ -43,6 +43,8 @@ static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
         maths::module().into(),
         floats::module().into(),
         bounded::module().into(),
+        arrays::module().into(),
+        integers::module().into(),
         random::module().into(),
         internal_functions().into(),
     ]

@@ -13,6 +13,9 @@ pub const ENDLESS_LOOP: &str = "look for a loop that never ends";
 const WHERE_NOTHING_COMES_FROM: &str =
     "`()` is what a missing map key, or an `if` with no `else`, gives; `x ?? 0` supplies a default";
 
+/// What the message of a `throw` starts with.
+pub const THREW: &str = "the script threw: ";
+
 pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
     let text = source.text();
     let word = text.get(word_at(source, at)).unwrap_or_default();
@@ -35,6 +38,9 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
         _ if hint.is_some() => hint,
         (ParseErrorType::ExprExpected(wanted), _) if wanted.contains("literal") => {
             Some("a case must be written out, as in `3 =>`; for a constant, write `if x == LIMIT { ... } else { ... }`")
+        }
+        (ParseErrorType::WrongSwitchIntegerCase, _) => {
+            Some("move each case that is a range below all those that are single numbers, and above `_`")
         }
         (ParseErrorType::WrongFnDefinition, _) => Some("is a `}` missing above?"),
         (_, ":") if matches!(before.split_whitespace().nth_back(1), Some("let" | "const")) => {
@@ -94,10 +100,9 @@ pub fn run_error(fault: &Fault) -> Error {
     match fault {
         Fault::ErrorInFunctionCall(_, _, inner, _) => run_error(inner),
         Fault::ErrorRuntime(value, _) if value.is_unit() => Error::script("the script threw an error"),
-        Fault::ErrorRuntime(value, _) | Fault::ErrorTerminated(value, _) => value
-            .clone()
-            .try_cast::<Error>()
-            .unwrap_or_else(|| Error::script(format!("the script threw: {}", excerpt(value)))),
+        Fault::ErrorRuntime(value, _) | Fault::ErrorTerminated(value, _) => {
+            value.clone().try_cast::<Error>().unwrap_or_else(|| Error::script(format!("{THREW}{}", excerpt(value))))
+        }
         Fault::ErrorStackOverflow(_) => {
             Error::script(format!("calls are nested more deeply than the limit of {}", limits::CALL_DEPTH))
                 .help("look for a function that calls itself for ever")
@@ -134,7 +139,7 @@ pub fn run_error(fault: &Fault) -> Error {
             Error::script("an array or a text has no `length`").did_you_mean("length", "len()")
         }
         Fault::ErrorMismatchDataType(_, given, _) if given.contains("Range<") || given.contains("RangeInclusive<") => {
-            Error::script("a range cannot stand here").help("a part of an array is `array.extract(2..5)`")
+            Error::script("a range cannot stand here").help("`(2..5).to_array()` lists its numbers")
         }
         other => {
             let text = other.to_string();

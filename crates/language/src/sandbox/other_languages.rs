@@ -38,7 +38,7 @@ pub fn help_for_syntax(before: &str, word: &str, from: &str) -> Option<&'static 
         (_, "?") => CHOICE,
         (_, "for") if before.contains('[') => "build an array with `.map(|x| ..)` and `.filter(|x| ..)`, or a loop",
         ("f", _) if from.starts_with('"') => "text with values in it goes in backticks: `score ${x}`",
-        (_, ":") if before.rfind('[') > before.rfind([']', '{']) => "a part of an array is `array.extract(2..5)`",
+        (_, ":") if before.rfind('[') > before.rfind([']', '{']) => "a part of an array is `array[2..5]`",
         (_, "if") if from.contains(" else ") && !from.contains('{') => CHOICE,
         _ if opens_a_loop => "a loop is written `for i in 0..n { ... }`, or `for item in array { ... }`",
         (_, "var") | ("int" | "float" | "double" | "auto", _) => "declare a variable with `let`",

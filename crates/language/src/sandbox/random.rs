@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 
 use plotwright_core::{Error, Rng};
-use rhai::{Array, Module};
+use rhai::{Array, FuncRegistration, Module};
 
 use super::values::{Native, fail};
 
-pub const RANDOM_FUNCTIONS: [&str; 3] = ["rand_int", "rand_float", "pick"];
+pub const RANDOM_FUNCTIONS: [&str; 4] = ["rand_int", "rand_float", "pick", "shuffle"];
 
 thread_local! {
     /// The random stream of the seat whose hook is running, or `None` if that hook must be deterministic.
@@ -60,6 +60,11 @@ pub fn module() -> Module {
             return Err(fail(Error::script("`pick` was given an empty array")));
         }
         draw("pick", |rng| items.swap_remove(rng.below(items.len() as u64) as usize))
+    });
+    FuncRegistration::new("shuffle").with_purity(false).set_into_module(&mut module, |items: &mut Array| {
+        draw("shuffle", |rng| {
+            (1..items.len()).rev().for_each(|last| items.swap(last, between(rng, 0, last as i64) as usize))
+        })
     });
     module
 }

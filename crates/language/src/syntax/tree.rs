@@ -1,5 +1,7 @@
 //! The syntax tree that the lints and the compiler use. It is simpler than Rhai's, and statements are expressions.
 
+use std::collections::HashSet;
+
 /// A byte offset in the text that was parsed.
 pub type At = usize;
 
@@ -134,6 +136,24 @@ impl Syntax {
     /// The roots of all the trees: each top-level statement, and each function's body.
     pub fn roots(&self) -> impl Iterator<Item = &Expr> {
         self.top_level.iter().chain(self.functions.iter().map(|function| &function.body))
+    }
+
+    /// Whether a function with the name `caller` calls `callee`, directly or through others.
+    pub fn leads_to(&self, caller: &str, callee: &str) -> bool {
+        let mut reached = HashSet::new();
+        let mut waiting = vec![caller];
+        while let Some(name) = waiting.pop() {
+            for function in self.functions.iter().filter(|function| function.name == name) {
+                function.body.walk(&mut |expr| {
+                    if let Kind::Call(name, _) | Kind::Method(name, _) = &expr.kind
+                        && reached.insert(name.as_str())
+                    {
+                        waiting.push(name);
+                    }
+                });
+            }
+        }
+        reached.contains(callee)
     }
 }
 

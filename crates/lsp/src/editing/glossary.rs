@@ -23,6 +23,9 @@ pub const HOOKS: Terms = &[
     ("choose", "Called at each decision. Returns a move, an array of moves to search among, or `()` to search all."),
     ("reward", "The value of one move; the search adds these up. Without it, `step.weighted(w)`."),
     ("evaluate", "The value of a board at which the search stops. Without it, `board.weighted(w)`."),
+    ("prior", "How promising a move is to its maker, as a logit. Alpha-beta and MCTS try the best first."),
+    ("noisy", "Whether alpha-beta follows this move past its depth, as chess programs do captures."),
+    ("playout", "A move's weight in the random games of MCTS, from 0 up. Without it, 1."),
     ("finish", "Called once, when the game ends. Returns a map of numbers, which are the game's stats."),
 ];
 
@@ -35,6 +38,8 @@ pub const GAME_CONSTANTS: Terms = &[
     ("TEAMS", "The seats that win together, as in `[[0, 2], [1, 3]]`. By default, those that are always paid alike."),
     ("UNIT", "What screens call the score, such as `\"chips\"`."),
     ("ACTIONS", "How many action numbers the moves use, from 0. By default, one more than the greatest move seen."),
+    ("REPETITIONS", "A position that comes up this often ends the game."),
+    ("SEAT_NAMES", "What screens call the seats, as in `[\"White\", \"Black\"]`."),
     ("OPTIONS", "Defaults that `--rule KEY=VALUE` can change. A comment beside one is its help."),
     ("PRIMITIVES", "A line of help for each function `name(state, seat)` that strategies may read."),
 ];
@@ -50,9 +55,17 @@ pub const RULES: Terms = &[
     ("guess", "A whole state that fits the view, drawn with `rand_int`, `rand_float` and `pick`."),
     ("move_name", "A word for the move, for people."),
     ("draw", "The state as an array of text rows."),
+    ("play_all", "The state after a move made at once. `moves` has each seat's move, or `()` if it had none."),
+    ("key", "The part of the state that makes two positions the same, for search and `REPETITIONS`."),
+    ("from_text", "The state that a typed position, such as a FEN, stands for. `throw` if it cannot be read."),
+    ("to_text", "The position as text that `from_text` reads."),
+    ("other_names", "An array of other names by which people may type the move."),
 ];
 
-pub const CHANCE: Terms = &[("CHANCE", "What `to_move` gives where chance acts.")];
+pub const CHANCE: Terms = &[
+    ("CHANCE", "What `to_move` gives where chance acts."),
+    ("EVERYONE", "What `to_move` gives where the seats move at once."),
+];
 
 pub const PARAMETERS: Terms = &[
     ("w", "The weights and parameters of the plot in force, as floats."),

@@ -61,7 +61,9 @@ impl Project {
             is_game: name_of_game(Path::new(text.name())).is_some(),
         };
         if project.is_game {
-            project.game = games.info_of("", text, &options.registry);
+            if let Ok(game) = plotwright_files::unsaved_game(std::path::Path::new(text.name()), text) {
+                project.game = games.info_of(&game, &options.registry);
+            }
         } else if lineage.game_name().is_some() {
             project.find_game(&lineage, &files, games);
         } else if let Some(importer) = importer_of(origin, options) {
@@ -81,9 +83,9 @@ impl Project {
     fn find_game(&mut self, lineage: &Lineage, files: &Files, games: &mut GameCache) {
         let Some(name) = lineage.game_name() else { return };
         let beside = lineage.origins.iter().find_map(|origin| files.find_game(name, origin).ok().flatten());
-        if let Some(GameText { name, source, .. }) = beside.or_else(|| self.registry.game_script(name)) {
-            self.game = games.info_of(&name, &source, &self.registry);
-            self.game_file = Some(Outline::new(source));
+        if let Some(game) = beside.or_else(|| self.registry.game_script(name)) {
+            self.game = games.info_of(&game, &self.registry);
+            self.game_file = Some(Outline::new(game.source));
         } else if let Ok(game) = self.registry.game(name) {
             self.game = game.blank.info().clone();
         }
@@ -114,15 +116,14 @@ impl Lineage {
 }
 
 impl GameCache {
-    fn info_of(&mut self, name: &str, source: &Source, registry: &Registry) -> Arc<GameInfo> {
+    fn info_of(&mut self, text: &GameText, registry: &Registry) -> Arc<GameInfo> {
+        let GameText { name, source, .. } = text;
         let known = self.0.entry(source.name().to_owned()).or_default();
         let has_changed = known.text != source.text();
         source.text().clone_into(&mut known.text);
         if has_changed
-            && let Ok(game) = meter::within_time(GAME_LOAD_TIMEOUT, || {
-                analyse_game(&GameText::unsaved(name, source), None, Compiling::None)
-            })
-            .checked
+            && let Ok(game) =
+                meter::within_time(GAME_LOAD_TIMEOUT, || analyse_game(text, None, Compiling::None)).checked
         {
             known.info = Arc::new(GameInfo {
                 name: name.to_owned(),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use lsp_types::DiagnosticSeverity;
 use plotwright_core::text::{Place, Source};
-use plotwright_core::{Error, GameText, Rules, name_of_game};
-use plotwright_files::is_text_of;
+use plotwright_core::{Error, Rules, name_of_game};
+use plotwright_files::{folder_of, game_files_in, is_text_of, read_game, unsaved_game};
 use plotwright_language::{
     CONSTANTS, Diagnostic, ItemKind, LexemeKind, LoadOptions, Outline, ScriptSource, Severity, names_no_game,
 };
@@ -62,14 +62,18 @@ pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Re
     if text.text().trim().is_empty() {
         return Review::default();
     }
-    if let Some(name) = name_of_game(Path::new(text.name())) {
-        let analysis = analyse_game(&GameText::unsaved(&name, text), None, Compiling::OnlyChecked);
+    if name_of_game(Path::new(text.name())).is_some() {
+        let game = match unsaved_game(Path::new(text.name()), text) {
+            Ok(game) => game,
+            Err(error) => return Review { findings: vec![Finding::error(error)], ..Review::default() },
+        };
+        let analysis = analyse_game(&game, None, Compiling::OnlyChecked);
         let findings = analysis.diagnostics.into_iter().map(Finding::of).collect();
         return Review { findings, is_valid_game: analysis.checked.is_ok(), ..Review::default() };
     }
     let outline = Outline::new(text.clone());
     let importer = if is_strategy(&outline) { None } else { importer_of(origin, options) };
-    let is_imported = importer.is_some();
+    let is_imported = importer.is_some() || (!is_strategy(&outline) && is_module_of_a_game(Path::new(text.name())));
     let spec = StrategySpec::new(importer.unwrap_or_else(|| origin.clone()), options.clone());
     let mut analysis = analysis::analyse(&spec.source, options);
     if is_imported {
@@ -133,4 +137,9 @@ pub fn quick_fix_for(error: &Error, text: &Source) -> Option<(Range<usize>, Stri
     let mut near = first..=first + TYPO_SEARCH_TOKENS;
     let word = near.find(|&word| outline.content(word) == quick_fix.written)?;
     Some((outline.content_span(word), quick_fix.meant.clone()))
+}
+
+fn is_module_of_a_game(path: &Path) -> bool {
+    let games = game_files_in(folder_of(path)).into_iter().filter_map(|file| read_game(&file).ok());
+    games.flat_map(|game| game.modules.into_values()).any(|module| is_text_of(&module, path))
 }

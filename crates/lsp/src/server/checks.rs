@@ -7,7 +7,7 @@ use lsp_types::DiagnosticSeverity;
 use plotwright_arena::{silent, smoke_test};
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::Source;
-use plotwright_core::{Error, GameScript, GameText, Result, cancel, limits, name_of_game};
+use plotwright_core::{Error, GameScript, Result, cancel, limits};
 use plotwright_language::{LoadOptions, ScriptSource};
 use plotwright_script::{ScriptedRules, StrategySpec};
 
@@ -53,8 +53,8 @@ impl Check {
     }
 
     fn try_game(&self) -> Result<Vec<Finding>> {
-        let name = name_of_game(Path::new(self.text.name())).unwrap_or_default();
-        let rules = self.options.registry.rules_of_script(GameText::unsaved(&name, &self.text))?;
+        let text = plotwright_files::unsaved_game(Path::new(self.text.name()), &self.text)?;
+        let rules = self.options.registry.rules_of_script(text)?;
         let Some(game) = ScriptedRules::of(&rules) else { return Ok(Vec::new()) };
         let warnings = [game.take_warnings(), game.playtest()?.warnings].concat();
         Ok(warnings.into_iter().map(Finding::warning).collect())

@@ -5,13 +5,13 @@ use plotwright_core::{
     Tree, Turn, Wanted,
 };
 use plotwright_language::{EntryPoint, Hook, held_bytes, meter};
-use plotwright_search::{Query, RankedMove, Searcher};
+use plotwright_search::{KeptTree, Query, RankedMove, Searcher};
 
 use super::answers;
 use super::answers::{Chosen, Returned};
 use super::ponder::Ponderer;
 use super::search_workers::{SearchRequest, SearchWorkers};
-use super::state::AgentState;
+use super::state::{AgentState, Kept};
 use crate::Strategy;
 use crate::bindings::python;
 use crate::explain::candidates;
@@ -80,8 +80,11 @@ impl ScriptAgent {
         self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()
     }
 
-    /// Runs `plot` and `choose` but no search, which updates the agent's state just as a decision would.
-    pub fn run_hooks_only(&mut self, turn: Turn<'_>) -> Result<()> {
+    /// Updates the agent's state just as a decision would. That takes no search, unless the search keeps its tree.
+    pub fn catch_up(&mut self, turn: Turn<'_>) -> Result<()> {
+        if self.state.strategy.may_keep_tree() && !turn.position.moves().is_empty() {
+            return self.decide(turn, Wanted::Move).map(drop);
+        }
         self.with_tree(turn, |this, tree| this.state.begin_decision(turn, tree).map(drop))
     }
 
@@ -144,8 +147,13 @@ impl ScriptAgent {
         let wants_value = wanted == Wanted::MoveAndTrace;
         let seed = self.state.hooks.search_seed;
         let cap = self.state.nodes_left();
+        let made_with = weights.evaluator_id;
+        let nothing_kept = KeptTree::default();
+        let kept = self.state.kept.as_ref().filter(|kept| kept.made_with == made_with);
+        let kept = Some(kept.map_or(&nothing_kept, |kept| &kept.tree));
+        let mut to_keep = None;
         let mut search = |tree: &mut dyn Tree, among: &[Move]| {
-            let query = Query { among, wants_ranking, wants_value, seed, cap, ..Query::default() };
+            let query = Query { among, wants_ranking, wants_value, seed, kept, cap, ..Query::default() };
             self.workers.search(SearchRequest { turn, weights, settings: &weights.search.settings, query }, tree)
         };
 
@@ -166,6 +174,7 @@ impl ScriptAgent {
                 cost.has_overrun = meter::has_overrun();
                 value = Some(found.value);
                 ranking = Ok(found.ranking);
+                to_keep = found.kept;
                 found.best.ok_or_else(|| Error::input("there is no legal move"))?
             }
         };
@@ -184,6 +193,9 @@ impl ScriptAgent {
             let readings =
                 readings.filter(|reading| reading.as_ref().err().is_none_or(Error::is_fatal)).collect::<Result<_>>()?;
             trace = Some(Box::new(Trace { value, readings }));
+        }
+        if let Some(tree) = to_keep {
+            self.state.kept = Some(Box::new(Kept { made_with, tree: *tree }));
         }
         Ok(Decision { choice, cost, explanation, trace })
     }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::{Arc, LazyLock};
 
-use plotwright_core::{Actor, GivenPosition, ROOT, Result, Tree, Turn, mix, view_of, with_line};
+use plotwright_core::{Actor, GivenPosition, Line, ROOT, Result, Tree, Turn, limits, line_of, mix, view_of};
 use plotwright_language::{SearchKeys, engine, meter, with_allocated_bytes};
 use plotwright_search::{
     Query, RankedMove, Scale, Scorer, SearchResult, Searcher, Settings, UNBOUNDED_WIN, Walker, Worker,
@@ -36,6 +36,7 @@ pub struct SearchWorkers {
 struct Helper {
     workspace: Workspace,
     spare_tree: Option<Box<dyn Tree>>,
+    line: Option<Box<dyn Line>>,
 }
 
 /// The position to search, the weights and settings to search it with, and what to find out.
@@ -131,20 +132,35 @@ impl SearchWorkers {
         let win = settings.win().unwrap_or_else(|| calibrate_win_value(weights));
         let properties = weights.program.rules.properties();
         let scale = Scale::new(&properties.objective, win);
-        let mut scorer = self.workspace.scorer(weights);
         let query = Query { seed: mix(query.seed, turn.move_number()), ..query };
-        with_line(turn, properties.secrets, tree, |line| {
-            self.searcher.search_line(Walker::new(line, &mut scorer, turn.seat, scale), settings, query)
-        })
+        // The number of threads changes what these searches find, so only the clock lets the machine's cores cap it.
+        let most = if settings.time.is_some() { limits::LINE_THREADS.min(*CORES) } else { limits::LINE_THREADS };
+        self.keep_helpers(if weights.program.usage.prints { 1 } else { settings.threads.min(most) }, weights);
+        let mut parts = Vec::new();
+        for Helper { workspace, spare_tree, line } in &mut self.helpers {
+            let tree = turn.position.tree(turn.seat, spare_tree.take())?;
+            parts.push((
+                line_of(turn, properties.secrets, &mut **spare_tree.insert(tree), line)?,
+                workspace.scorer(weights),
+            ));
+        }
+        let helpers = parts.iter_mut().map(|(line, scorer)| Walker::new(&mut **line, scorer, turn.seat, scale));
+        let (mut scorer, mut home) = (self.workspace.scorer(weights), None);
+        let walker = Walker::new(line_of(turn, properties.secrets, tree, &mut home)?, &mut scorer, turn.seat, scale);
+        self.searcher.search_line(walker, &mut Vec::from_iter(helpers), settings, query)
+    }
+
+    fn keep_helpers(&mut self, threads: usize, weights: &Weights) {
+        let new_helper = || Helper { workspace: Workspace::new(&weights.program), spare_tree: None, line: None };
+        self.helpers.resize_with(threads - 1, new_helper);
     }
 
     fn search_with_helpers(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree) -> Result<SearchResult> {
         let SearchRequest { turn, weights, settings, query } = request;
-        let new_helper = || Helper { workspace: Workspace::new(&weights.program), spare_tree: None };
-        self.helpers.resize_with(settings.threads.min(*CORES) - 1, new_helper);
+        self.keep_helpers(settings.threads.min(*CORES), weights);
         let mut trees = vec![tree];
         let mut scorers = vec![self.workspace.scorer(weights)];
-        for Helper { workspace, spare_tree } in &mut self.helpers {
+        for Helper { workspace, spare_tree, .. } in &mut self.helpers {
             let tree = turn.position.tree(turn.seat, spare_tree.take())?;
             trees.push(&mut **spare_tree.insert(tree));
             scorers.push(workspace.scorer(weights));
@@ -201,9 +217,9 @@ pub fn calibrate_win_value(weights: &Arc<Weights>) -> f64 {
         let view = view_of(&*start, seat)?;
         let scale = Scale::new(&rules.properties().objective, UNBOUNDED_WIN);
         let mut tree = view.tree(seat, None)?;
-        with_line(Turn { position: &*view, seat }, rules.properties().secrets, &mut *tree, |line| {
-            Ok(plotwright_search::calibrate_win_value(Walker::new(line, &mut scorer, seat, scale)))
-        })
+        let mut home = None;
+        let line = line_of(Turn { position: &*view, seat }, rules.properties().secrets, &mut *tree, &mut home)?;
+        Ok(plotwright_search::calibrate_win_value(Walker::new(line, &mut scorer, seat, scale)))
     };
     // An error can be ignored here: the game will hit it again in play, where it is reported.
     engine::isolated(measure).unwrap_or(1.0)

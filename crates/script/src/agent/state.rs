@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Error, ROOT, Result, Rng, Tree, Turn};
+use plotwright_core::{Error, EvaluatorId, ROOT, Result, Rng, Tree, Turn};
 use plotwright_language::python::SeatInstance;
 use plotwright_language::{Hook, meter, random};
+use plotwright_search::KeptTree;
 use rhai::{Dynamic, Map};
 
 use super::answers;
@@ -21,6 +22,14 @@ pub struct AgentState {
     pub(crate) strategy: Strategy,
     plot: Option<usize>,
     pub(crate) hooks: HookState,
+    pub(crate) kept: Option<Box<Kept>>,
+}
+
+/// What MCTS kept from the last decision. Its values hold only for the weights that made them.
+#[derive(Clone)]
+pub struct Kept {
+    pub made_with: EvaluatorId,
+    pub tree: KeptTree,
 }
 
 /// The state of the hooks that receive `turn`, which may change `this`, draw random numbers and search.
@@ -44,6 +53,7 @@ pub struct ScriptMemory {
     /// The name of the current plot, or empty if there is none.
     plot: String,
     hooks: HookState,
+    kept: Option<Box<Kept>>,
 }
 
 /// The result of running `plot` and `choose` before a search.
@@ -59,7 +69,7 @@ impl AgentState {
         let search_seed = rng.clone().below(u64::MAX);
         let instance = strategy.stand_in().map(|_| SeatInstance::default());
         let hooks = HookState { notes: Map::new().into(), instance, rng, search_seed, nodes_owed: 0 };
-        Self { plot: strategy.first_plot(), strategy, hooks }
+        Self { plot: strategy.first_plot(), strategy, hooks, kept: None }
     }
 
     /// Moves this state to another version of the strategy. The notes are kept, and so is the plot if it still exists.
@@ -69,12 +79,14 @@ impl AgentState {
     }
 
     pub fn memory(&self) -> ScriptMemory {
-        ScriptMemory { plot: self.plot_weights().plot_name().to_owned(), hooks: self.hooks.clone() }
+        let plot = self.plot_weights().plot_name().to_owned();
+        ScriptMemory { plot, hooks: self.hooks.clone(), kept: self.kept.clone() }
     }
 
     pub(crate) fn recall(&mut self, memory: &ScriptMemory) {
         self.plot = plot_to_keep(&self.strategy, &memory.plot);
         self.hooks = HookState { search_seed: self.hooks.search_seed, ..memory.hooks.clone() };
+        self.kept.clone_from(&memory.kept);
     }
 
     #[inline]
@@ -125,7 +137,7 @@ impl AgentState {
         } else {
             self.start_metering(tree)?;
         }
-        let Self { strategy, plot, hooks } = self;
+        let Self { strategy, plot, hooks, .. } = self;
         let Some(routine) = strategy.program().hook(hook) else { return Ok(None) };
         let weights = strategy.weights(*plot);
         let moves = moves_if_needed(tree, weights)?;
@@ -135,7 +147,7 @@ impl AgentState {
     }
 
     fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<HookResults> {
-        let Self { strategy, plot, hooks } = self;
+        let Self { strategy, plot, hooks, .. } = self;
         let program = strategy.program();
         let mut hook_results = HookResults::default();
         if let Some(hook) = program.hook(Hook::Plot)

@@ -7,7 +7,7 @@ use plotwright_language::{
     Declarations, NAME, Native, PrimitiveSource, STATE, fail, not_a_score, score, turn_fields, unknown_field,
     unknown_primitive, unknown_weight,
 };
-use rhai::{Array, Dynamic, Engine, NativeCallContext};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, NativeCallContext};
 
 use super::lookahead;
 use super::subjects::{Board, Step, Turn};
@@ -21,7 +21,10 @@ pub fn register(engine: &mut Engine, declarations: &Arc<Declarations>) {
         engine.register_get(NAME, |step: &mut Step| step.board.shared.batch.label(step.board.lane).map_err(fail));
         engine.register_get(STATE, |board: &mut Board| {
             let state = board.shared.batch.states().map(|boards| boards.state(board.moment, board.lane));
-            state.map(|state| value_of_state(state.layout, state.cells)).unwrap_or_default()
+            let state = state.transpose().map_err(fail)?;
+            Ok::<_, Box<EvalAltResult>>(
+                state.map(|state| value_of_state(state.layout, state.cells)).unwrap_or_default(),
+            )
         });
     }
     for index in 0..declarations.primitives.len() {

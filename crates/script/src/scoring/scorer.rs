@@ -6,7 +6,7 @@ use std::sync::Arc;
 use plotwright_compiler::{HookCall, Machine};
 use plotwright_core::{Error, LeafFastPath, MoveBatch, PrimitiveKind, Result, Weighted};
 use plotwright_language::{Hook, meter};
-use plotwright_search::{Scorer, Scores};
+use plotwright_search::{Scorer, Scores, Steering};
 
 use super::columns::Columns;
 use crate::Measurer;
@@ -22,7 +22,7 @@ pub struct Workspace {
     pub machine: Machine,
     /// The evaluations and the rewards, indexed by `PrimitiveKind`. Used only when script code helps to compute them.
     results: [Vec<f64>; 2],
-    /// The output of one script-defined primitive, for each lane.
+    /// The output of one script-defined primitive or steering hook, for each lane.
     readings: Vec<f64>,
 }
 
@@ -31,6 +31,8 @@ pub struct ScriptScorer<'a> {
     weights: &'a Arc<Weights>,
     /// `evaluate` and `reward`, in the order of `results`.
     hooks: [Option<&'a Routine>; 2],
+    /// In the order of `Steering::ALL`.
+    steering: [Option<&'a Routine>; 3],
     /// Whether the script's own primitives count in a weighted sum.
     weighs_functions: bool,
     space: &'a mut Workspace,
@@ -50,7 +52,17 @@ impl Workspace {
         self.machine.start_decision();
         self.columns.machine.start_decision();
         let hooks = [program.hook(Hook::Evaluate), program.hook(Hook::Reward)];
-        ScriptScorer { program, weights, hooks, weighs_functions: true, space: self, moves_since_clock_read: 0 }
+        let steers = program.usage.steers;
+        let steering = if steers { Steering::ALL.map(|by| program.hook(Hook::Steer(by))) } else { [None; 3] };
+        ScriptScorer {
+            program,
+            weights,
+            hooks,
+            steering,
+            weighs_functions: true,
+            space: self,
+            moves_since_clock_read: 0,
+        }
     }
 
     #[inline(always)]
@@ -96,6 +108,26 @@ impl Scorer for ScriptScorer<'_> {
         self.counts(PrimitiveKind::Board)
     }
 
+    fn steers(&self, by: Steering) -> bool {
+        self.steering[by as usize].is_some()
+    }
+
+    fn steer(&mut self, by: Steering, batch: &dyn MoveBatch, depth: u32) -> Result<Scores<'_>> {
+        let (lanes, moves_before) = (batch.moves().len(), self.moves_made_by_script());
+        let Some(hook) = self.steering[by as usize] else { return self.score(batch, depth, true) };
+        let Workspace { columns, machine, readings, .. } = &mut *self.space;
+        columns.start_batch(lanes);
+        let caller = Caller { weights: self.weights, columns, machine };
+        caller.run(hook, PrimitiveKind::Step, &Lanes { batch, range: 0..lanes, depth }, readings)?;
+        let values = &self.space.readings[..lanes];
+        if by == Steering::Playout && values.iter().fold(false, |any, &weight| any | (weight < 0.0)) {
+            let lowest = values.iter().copied().fold(0.0, f64::min);
+            let error = Error::script(format!("`playout` returned {lowest}, and a weight cannot be below 0"));
+            return Err(self.program.script.linked.place(error.help("to use a logit, return its `exp()`"), hook.at));
+        }
+        Ok(Scores { rewards: None, values, nodes: lanes as u64 + self.moves_made_by_script() - moves_before })
+    }
+
     fn check_time(&mut self) -> Result<()> {
         meter::check_time()
     }
@@ -104,7 +136,7 @@ impl Scorer for ScriptScorer<'_> {
 impl<'a> ScriptScorer<'a> {
     /// Returns a scorer that uses only the weights, and calls no hook or script-defined primitive.
     pub fn without_functions(self) -> Self {
-        Self { hooks: [None; 2], weighs_functions: false, ..self }
+        Self { hooks: [None; 2], steering: [None; 3], weighs_functions: false, ..self }
     }
 
     #[inline(always)]

@@ -149,11 +149,10 @@ impl Program {
         Ok(answer)
     }
 
-    /// Calls a scoring function, and checks that it returns a finite number. A primitive may also return a boolean.
+    /// Calls a scoring function, and checks that it returns a finite number, or a boolean where that makes sense.
     pub fn call_for_score(&self, routine: &Routine, subject: Dynamic, weights: &Arc<Weights>) -> Result<Dynamic> {
-        let is_primitive = matches!(routine.entry, EntryPoint::Primitive(_));
         self.call(routine, subject, weights, None, |value| {
-            if score(&value).is_none() || (value.is_bool() && !is_primitive) {
+            if score(&value).is_none() || (value.is_bool() && !routine.entry.may_give_boolean()) {
                 return Err(not_a_score(&routine.name, &value));
             }
             Ok(value)

@@ -2,14 +2,32 @@
 
 use plotwright_core::text::counted;
 use plotwright_core::{DepthLimit, Error};
-use plotwright_search::Settings;
+use plotwright_language::Hook;
+use plotwright_search::{Settings, Steering};
 
 use super::loaded::Strategy;
 
 impl Strategy {
     pub(super) fn search_warnings(&self) -> impl Iterator<Item = Error> {
         let of_limits = [self.depth_warning(), self.unknown_warning(), self.time_warning()];
-        of_limits.into_iter().chain([self.threads_warning(), self.clock_warning()]).flatten()
+        let of_hooks = Steering::ALL.map(|by| self.steering_warning(by));
+        of_limits.into_iter().chain([self.threads_warning(), self.clock_warning()]).chain(of_hooks).flatten()
+    }
+
+    /// Warns of a steering hook that none of the script's searches calls.
+    fn steering_warning(&self, by: Steering) -> Option<Error> {
+        let program = self.program();
+        let hook = program.hook(Hook::Steer(by))?;
+        if program.usage.searches || program.usage.sets_search_keys || self.searches().any(|it| it.is_steered_by(by)) {
+            return None;
+        }
+        let method = match by {
+            Steering::Prior => "\"alphabeta\" or \"mcts\"",
+            Steering::Noisy => "\"alphabeta\"",
+            Steering::Playout => "\"mcts\", with a `rollout` above 0 or none",
+        };
+        let warning = Error::script(format!("the search of `{}` never calls `{}`", self.name(), hook.name));
+        Some(program.script.linked.place(warning.help(format!("it needs the search `method` {method}")), hook.at))
     }
 
     fn clock_warning(&self) -> Option<Error> {
@@ -78,10 +96,6 @@ impl Strategy {
     }
 
     fn threads_warning(&self) -> Option<Error> {
-        if self.searches().any(|settings| settings.threads > 1 && settings.walks_line()) {
-            let message = format!("`threads` has no effect on `{}`, whose search runs on one", self.name());
-            return Some(Error::script(message).help("`--threads` plays games side by side"));
-        }
         if !self.program().usage.prints || self.searches().all(|settings| settings.threads == 1) {
             return None;
         }

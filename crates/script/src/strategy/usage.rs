@@ -5,7 +5,7 @@ use plotwright_language::{
     Declarations, EntryPoint, Expr, Function, Hook, Kind, LoadedScript, Mentions, Syntax, is_taken, maths,
     placeholder_function,
 };
-use plotwright_search::{Method, Settings};
+use plotwright_search::{Method, Settings, Steering};
 
 use super::loaded::Strategy;
 use super::program::Routine;
@@ -21,6 +21,8 @@ pub struct Usage {
     pub learns_from_steps: bool,
     /// The script has a `plot` or a `choose` hook.
     pub acts_before_search: bool,
+    /// The script has a `prior`, a `noisy` or a `playout` hook.
+    pub steers: bool,
     /// The indices of the primitives that the script reads by name.
     pub primitives_named: Vec<usize>,
     pub reads_rivals: bool,
@@ -61,6 +63,7 @@ impl Usage {
             keeps_notes: mentions.variables.contains("this"),
             learns_from_steps: declarations.model.iter().flat_map(|model| &model.inputs).any(|input| input.is_step),
             acts_before_search: has_hook(Hook::Plot) || has_hook(Hook::Choose),
+            steers: Steering::ALL.into_iter().any(|by| has_hook(Hook::Steer(by))),
             primitives_named: (0..primitives.len()).filter(is_named).collect(),
         }
     }
@@ -93,6 +96,18 @@ fn was_revised(expr: &Expr, syntax: &Syntax) -> bool {
 const MIN_CHANGED_DEPTH: u32 = 4;
 
 impl Strategy {
+    pub(crate) fn may_keep_tree(&self) -> bool {
+        self.searches().any(Settings::may_keep_tree)
+            || (self.program().usage.sets_search_keys && self.may_walk_a_line())
+    }
+
+    /// Whether the strategy may run one of the searches that revision 3 of play changed: those that walk a `Line`.
+    pub fn may_walk_a_line(&self) -> bool {
+        let usage = &self.program().usage;
+        let is_tetris_like = self.rules().properties().depth_limit.is_some();
+        self.searches().any(Settings::walks_line) || ((usage.searches || usage.sets_search_keys) && !is_tetris_like)
+    }
+
     /// Whether the strategy may play differently in revision 2 of play than in revision 1. When in doubt, it says true.
     /// `CHANGELOG.md` lists the changes.
     pub fn was_changed_by_revision_2(&self) -> bool {

@@ -1,94 +1,162 @@
-//! Move ordering by the history heuristic. The sooner the best move is tried, the more alpha-beta can prune.
-
-use std::ops::Range;
+//! Move ordering by priors, killer moves and the history heuristic. The sooner the best move is tried, the more
+//! alpha-beta can prune.
 
 use plotwright_core::mix;
 
-const HISTORY_ENTRIES: usize = 1024;
-const SLOT_BITS: u32 = HISTORY_ENTRIES.ilog2();
-const INDEX_BITS: u32 = 22;
-const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
-const HIGHEST_PRIORITY: u64 = u64::MAX >> (SLOT_BITS + INDEX_BITS);
+const HISTORY_ENTRIES: usize = 4096;
+/// History scores stay below this, and the bits above it mark killer moves.
+const KILLER: u32 = 1 << 30;
 /// Of up to this many moves, the next to try is found by a scan, which mispredicts fewer branches than a sort.
 const MOST_MOVES_SCANNED: usize = 12;
 
 #[derive(Default)]
 pub struct MoveOrdering {
     /// Each move's history score for causing cutoffs, indexed by a hash of its code and its side.
-    history: Vec<u64>,
+    history: Vec<u32>,
+    /// For each depth, the codes of the last two moves that caused a cutoff there.
+    killers: Vec<[i64; 2]>,
     /// A stack of move lists, with one list for each node on the current path.
     candidates: Vec<Candidate>,
 }
 
-/// From the high bits down: a move's priority, its index with the bits inverted, and its slot in the history. So the
-/// greatest is the one to try first, and of equals the first legal move.
+/// The moves of one node that are still to be tried.
+pub struct MoveList {
+    first: usize,
+    next: usize,
+    end: usize,
+    is_sorted: bool,
+}
+
+/// Who is to move, and how far from the root.
+#[derive(Clone, Copy)]
+pub struct Ply {
+    pub depth: u32,
+    pub is_ally: bool,
+}
+
+/// A move's priority, and below it the move's index with the bits inverted. So the greatest is the one to try first,
+/// and of equals the first legal move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate(u64);
 
 impl Candidate {
-    fn new(priority: u64, index: usize, slot: usize) -> Self {
-        Self((priority << INDEX_BITS | !(index as u64) & INDEX_MASK) << SLOT_BITS | slot as u64)
+    fn new(priority: u32, index: usize) -> Self {
+        Self(u64::from(priority) << u32::BITS | u64::from(!(index as u32)))
     }
 
     fn index(self) -> usize {
-        (!self.0 >> SLOT_BITS & INDEX_MASK) as usize
+        !(self.0 as u32) as usize
     }
 
-    fn slot(self) -> usize {
-        self.0 as usize % HISTORY_ENTRIES
+    /// Adds a logit to the priority. Beside it, being a killer counts for 1, and the best history for less.
+    fn with_prior(self, logit: f64) -> Self {
+        let priority = (self.0 >> u32::BITS) as u32;
+        // The bits of a float grow as its logarithm does.
+        let logarithm = ((priority % KILLER + 1) as f32).to_bits() - 1f32.to_bits();
+        let sum = logit as f32 + f32::from(priority >= KILLER) + logarithm as f32 / (32 << 23) as f32;
+        let in_order = if sum < 0.0 { !sum.to_bits() } else { sum.to_bits() | 1 << 31 };
+        Self::new(in_order, self.index())
     }
+}
+
+#[inline]
+fn slot_of(code: i64, ply: Ply) -> usize {
+    mix(code.cast_unsigned(), ply.is_ally.into()) as usize % HISTORY_ENTRIES
 }
 
 impl MoveOrdering {
     pub fn clear(&mut self) {
         self.history.clear();
         self.history.resize(HISTORY_ENTRIES, 0);
+        self.killers.clear();
         self.candidates.clear();
     }
 
-    /// Pushes the legal moves, of which the previous pass's best is to be tried first. Returns their places on the
-    /// stack.
+    pub fn height(&self) -> usize {
+        self.candidates.len()
+    }
+
     #[inline]
-    pub fn push(&mut self, codes: &[i64], is_own: bool, earlier_best: Option<usize>) -> Range<usize> {
+    pub fn truncate(&mut self, height: usize) {
+        self.candidates.truncate(height);
+    }
+
+    /// Pushes the legal moves whose indexes are `wanted`.
+    #[inline]
+    pub fn push(&mut self, codes: &[i64], ply: Ply, wanted: impl Fn(usize) -> bool) -> MoveList {
         let first = self.candidates.len();
         let history = &self.history[..HISTORY_ENTRIES];
-        self.candidates.extend(codes.iter().enumerate().map(|(index, code)| {
-            let slot = mix(code.cast_unsigned(), is_own.into()) as usize % HISTORY_ENTRIES;
-            Candidate::new(history[slot], index, slot)
+        let [newer, older] = self.killers.get(ply.depth as usize).copied().unwrap_or([i64::MIN; 2]);
+        self.candidates.reserve(codes.len());
+        self.candidates.extend(codes.iter().enumerate().filter(|&(index, _)| wanted(index)).map(|(index, &code)| {
+            let killer = 2 * u32::from(code == newer) + u32::from(code == older);
+            Candidate::new(killer * KILLER + history[slot_of(code, ply)], index)
         }));
-        if let Some(index) = earlier_best
-            && let Some(best) = self.candidates.get_mut(first + index)
-        {
-            *best = Candidate::new(HIGHEST_PRIORITY, index, best.slot());
-        }
-        first..self.candidates.len()
+        MoveList { first, next: first, end: self.candidates.len(), is_sorted: false }
     }
 
-    /// The index of the move to try at this place, which must be asked for in order. The first move often causes a
-    /// cutoff, so the others are put in order only when they are needed.
+    /// `logits` is indexed by legal move.
+    pub fn add_priors(&mut self, list: &MoveList, logits: &[f64]) {
+        for candidate in &mut self.candidates[list.next..list.end] {
+            *candidate = candidate.with_prior(logits[candidate.index()]);
+        }
+    }
+
+    /// The index of the next move to try. The first often causes a cutoff, so the others are put in order only when
+    /// they are needed.
     #[inline]
-    pub fn move_at(&mut self, place: usize, places: &Range<usize>) -> usize {
-        let rest = &mut self.candidates[place..places.end];
-        if place == places.start || places.len() <= MOST_MOVES_SCANNED {
-            let mut best = rest[0];
-            for other in &mut rest[1..] {
-                (best, *other) = (Candidate(best.0.max(other.0)), Candidate(best.0.min(other.0)));
+    pub fn next(&mut self, list: &mut MoveList) -> Option<usize> {
+        let [best, others @ ..] = &mut self.candidates[list.next..list.end] else { return None };
+        if !list.is_sorted && (list.next == list.first || others.len() < MOST_MOVES_SCANNED) {
+            let mut greatest = best.0;
+            for other in others {
+                (greatest, other.0) = (greatest.max(other.0), greatest.min(other.0));
             }
-            rest[0] = best;
-        } else if place == places.start + 1 {
-            rest.sort_unstable_by(|a, b| b.cmp(a));
+            best.0 = greatest;
+        } else if !list.is_sorted {
+            self.sort(list);
         }
-        rest[0].index()
+        list.next += 1;
+        Some(self.candidates[list.next - 1].index())
+    }
+
+    fn sort(&mut self, list: &mut MoveList) {
+        self.candidates[list.next..list.end].sort_unstable_by(|a, b| b.cmp(a));
+        list.is_sorted = true;
+    }
+
+    /// Orders the remaining moves so that this thread starts far from the others.
+    pub fn spread(&mut self, list: &mut MoveList, thread: usize, threads: usize) {
+        self.sort(list);
+        spread(&mut self.candidates[list.next..list.end], thread, threads);
     }
 
     #[inline]
-    pub fn pop(&mut self, places: &Range<usize>) {
-        self.candidates.truncate(places.start);
+    pub fn note_cut_off(&mut self, code: i64, ply: Ply, depth_left: u32) {
+        let score = &mut self.history[slot_of(code, ply)];
+        *score = (*score + depth_left * depth_left).min(KILLER - 1);
+        let depth = ply.depth as usize;
+        if self.killers.len() <= depth {
+            self.killers.resize(depth + 1, [i64::MIN; 2]);
+        }
+        let [newer, _] = self.killers[depth];
+        if newer != code {
+            self.killers[depth] = [code, newer];
+        }
     }
+}
 
+impl MoveList {
     #[inline]
-    pub fn note_cut_off(&mut self, place: usize, depth_left: u32) {
-        let score = &mut self.history[self.candidates[place].slot()];
-        *score = (*score + u64::from(depth_left * depth_left)).min(HIGHEST_PRIORITY - 1);
+    pub fn len(&self) -> usize {
+        self.end - self.next
+    }
+}
+
+/// Pairs of threads start at the same place in a list, and go opposite ways.
+pub fn spread<T>(moves: &mut [T], thread: usize, threads: usize) {
+    moves.rotate_left(moves.len() * (thread / 2) / threads.div_ceil(2));
+    if thread % 2 == 1 {
+        moves.reverse();
     }
 }

@@ -52,6 +52,16 @@ impl<V: Value> Descent<'_, '_, V> {
     /// Plays move `index`, appends the principal variation up to the next chance node, and describes how it ends.
     fn follow(&mut self, index: usize, path: PathState, ranked: &mut RankedMove) -> Result<(), Stop> {
         self.walker.play(index)?;
+        let path = self.on_arrival(path)?;
+        if let Actor::Seat(mover) = self.walker.line.actor()
+            && (path.depth < self.depth || self.follows_noisy)
+            && let Some((next, next_path)) = self.expected_move(mover, path)?
+        {
+            ranked.line.push(self.walker.line.move_at(next));
+            self.follow(next, next_path, ranked)?;
+            self.walker.line.take_back();
+            return Ok(());
+        }
         let walker = &mut *self.walker;
         let rest = match walker.line.actor() {
             Actor::Nobody if walker.scale.win.is_none() => Some("payoff"),
@@ -60,12 +70,6 @@ impl<V: Value> Descent<'_, '_, V> {
                 -1.0 => "loses the game",
                 _ => "draws the game",
             }),
-            Actor::Seat(mover) if path.depth < self.depth => {
-                let (next, next_path) = self.expected_move(mover, path)?;
-                ranked.line.push(self.walker.line.move_at(next));
-                self.follow(next, next_path, ranked)?;
-                None
-            }
             _ if path.depth < self.depth => None,
             _ if walker.goes_by_running_payoffs() => Some("payoff so far"),
             _ => walker.scale.compresses(ranked.value).then_some("all but decided"),

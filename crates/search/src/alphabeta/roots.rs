@@ -3,12 +3,13 @@
 use plotwright_core::Result;
 
 use super::descent::{Descent, PathState};
-use super::value::{Value, Window};
+use super::ordering::spread;
+use super::value::{Bound, Value, Window};
 use crate::budget::{Budget, Stop};
 use crate::cutoff::Cutoff;
-use crate::{Query, SearchResult, Walker};
+use crate::{Query, SearchResult, Steering, Walker};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Roots {
     /// The root moves with their values from the last completed pass, with the best move first.
     pub moves: Vec<RootMove>,
@@ -22,6 +23,8 @@ pub struct Roots {
     pub has_every_value: bool,
     /// True if the most recent pass, completed or not, exceeded the query's node cap.
     was_capped: bool,
+    /// The best move's value in the pass before the last, or NaN.
+    older_value: f64,
     // Scratch space, kept to avoid allocation.
     valued: Vec<RootMove>,
     rewards: Vec<f64>,
@@ -53,6 +56,11 @@ impl Roots {
         for index in walker.allowed_moves(query) {
             self.moves.push(RootMove { index, reward: self.rewards[index], value: f64::NAN });
         }
+        if self.moves.len() > 1 && walker.steers(Steering::Prior) {
+            let logits = walker.steer(Steering::Prior, walker.seat, 1)?;
+            self.moves.sort_by(|a, b| logits[b.index].total_cmp(&logits[a.index]));
+        }
+        self.older_value = f64::NAN;
         Ok(!self.moves.is_empty())
     }
 
@@ -65,6 +73,14 @@ impl Roots {
 
     /// Runs deeper and deeper passes, and stops early once no deeper pass could change the wanted values.
     pub fn deepen<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, passes: PassLimits) -> Result<()> {
+        if self.depth == 0 && descent.follows_noisy {
+            // Noisy moves can be too many for the budget, so the pass that must finish leaves them out.
+            descent.follows_noisy = false;
+            self.pass(descent, 1, passes)?;
+            descent.memory.table.clear();
+            descent.follows_noisy = true;
+            descent.follows_noisy = self.pass(descent, 1, passes)?;
+        }
         while self.depth < passes.deepest && self.pass(descent, self.depth + 1, passes)? {
             let wanted = if passes.wants_every_value { &self.moves[..] } else { &self.moves[..1] };
             if descent.horizons_met == 0 || wanted.iter().all(|root| descent.is_decisive(root.value)) {
@@ -89,13 +105,14 @@ impl Roots {
         let is_first = self.depth == 0 && descent.max_tree_size.is_none();
         descent.begin_pass(depth, if is_first { Budget::UNLIMITED } else { passes.budget.within(passes.cap) });
         self.valued.clone_from(&self.moves);
-        let outcome = descent.value_roots(&mut self.valued, passes.wants_every_value);
+        let outcome = descent.value_roots(&mut self.valued, self.older_value, passes.wants_every_value);
         self.was_capped = !is_first && descent.walker.nodes > passes.cap;
         match outcome {
             Err(Stop::Failed(error)) if !self.was_capped && (is_first || !error.is_over_budget()) => return Err(error),
             Ok(()) if !self.was_capped => {}
             _ => return Ok(false),
         }
+        self.older_value = self.moves[0].value;
         std::mem::swap(&mut self.moves, &mut self.valued);
         self.depth = depth;
         self.is_solved = descent.max_tree_size.is_some();
@@ -107,23 +124,50 @@ impl Roots {
 
 impl<V: Value> Descent<'_, '_, V> {
     /// Searches every root move and moves the best to the front. Ties go to the earliest move in the game's order.
-    fn value_roots(&mut self, roots: &mut [RootMove], wants_every_value: bool) -> Result<(), Stop> {
+    fn value_roots(&mut self, roots: &mut [RootMove], older_value: f64, wants_every_value: bool) -> Result<(), Stop> {
         let earlier_value = roots[0].value;
-        roots[0].value = self.value_of_move(roots[0].index, roots[0].reward, PathState::START, Window::FULL)?.own();
+        roots[0].value = self.aspire(roots[0], older_value)?;
         // Payoffs are not discounted, so keep the earlier best move on a tie, or the player could stall forever.
         let keeps_ties = self.walker.scale.win.is_none() && roots[0].value == earlier_value;
         let mut best = 0;
-        for place in 1..roots.len() {
+        let mut places = std::mem::take(&mut self.memory.places);
+        places.clear();
+        places.extend(1..roots.len());
+        spread(&mut places, self.exchange.thread, self.exchange.threads);
+        for &place in &places {
             let RootMove { index, reward, .. } = roots[place];
             let wins_ties = index < roots[best].index && !(keeps_ties && best == 0);
             let to_beat = if wins_ties { roots[best].value.next_down() } else { roots[best].value };
             let window = if wants_every_value { Window::FULL } else { Window { alpha: to_beat, ..Window::FULL } };
-            roots[place].value = self.value_of_move(index, reward, PathState::START, window)?.own();
+            roots[place].value = if self.scouts && self.depth > 1 && !wants_every_value {
+                self.scout(index, reward, PathState::START, window, true)?.own()
+            } else {
+                self.value_of_move(index, reward, PathState::START, window)?.own()
+            };
             if roots[place].value > to_beat {
                 best = place;
             }
         }
+        self.memory.places = places;
         roots[..=best].rotate_right(1);
         Ok(())
+    }
+
+    /// The exact value of the move that was best. It is first sought near the last two passes' values, since a narrow
+    /// window (an aspiration window) prunes more.
+    fn aspire(&mut self, root: RootMove, older_value: f64) -> Result<f64, Stop> {
+        let margin = (root.value - older_value).abs();
+        let mut window = Window::FULL;
+        if self.scouts && margin > 0.0 {
+            window = Window { alpha: root.value.min(older_value) - margin, beta: root.value.max(older_value) + margin };
+        }
+        loop {
+            let value = self.value_of_move(root.index, root.reward, PathState::START, window)?.own();
+            match window.bound_of(value) {
+                Bound::Upper if window.alpha.is_finite() => window.alpha = f64::NEG_INFINITY,
+                Bound::Lower if window.beta.is_finite() => window.beta = f64::INFINITY,
+                _ => return Ok(value),
+            }
+        }
     }
 }

@@ -2,19 +2,26 @@
 
 use super::value::Bound;
 
-const FEWEST_ENTRIES: usize = 256;
+const FEWEST_BUCKETS: usize = 128;
 const MOST_BYTES: usize = 24 << 20;
+/// The `pass` of an entry that is good only for its best move. No real pass is so deep.
+pub const NEVER_REUSED: u8 = u8::MAX;
 
-/// A direct-mapped table in which new entries replace old. Each search starts it empty and small and lets it grow, so
-/// that a small search pays little, and no search depends on earlier ones.
+/// A table of buckets of two, in which a new entry replaces the one that was searched less deeply. Each search starts
+/// it empty and small and lets it grow, so that a small search pays little, and no search depends on earlier ones.
 #[derive(Default)]
 pub struct TranspositionTable<V> {
-    entries: Vec<TableEntry<V>>,
-    /// A byte of each entry's key. These fit in the processor's cache, so that most lookups that fail never wait for
-    /// memory.
-    tags: Vec<u8>,
+    entries: Vec<[TableEntry<V>; 2]>,
+    /// These fit in the processor's cache, so that stores and most lookups that fail never wait for memory.
+    tags: Vec<[Tag; 2]>,
     /// The number of entries stored since the table last grew.
     stored: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tag {
+    byte_of_key: u8,
+    depth_left: u8,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -35,43 +42,48 @@ pub struct TableEntry<V> {
 impl<V: Copy + Default> TranspositionTable<V> {
     pub fn clear(&mut self) {
         self.entries.clear();
-        self.entries.resize(FEWEST_ENTRIES, TableEntry::default());
+        self.entries.resize(FEWEST_BUCKETS, Default::default());
         self.tags.clear();
-        self.tags.resize(FEWEST_ENTRIES, 0);
+        self.tags.resize(FEWEST_BUCKETS, Default::default());
         self.stored = 0;
     }
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<TableEntry<V>> {
-        let index = self.index(key);
-        if self.tags[index] != tag_of(key) {
-            return None;
-        }
-        let entry = self.entries[index];
+        let bucket = self.bucket(key);
+        let entry = self.entries[bucket][self.tagged(bucket, key)?];
         (entry.key == key && entry.pass > 0).then_some(entry)
     }
 
     #[inline]
-    pub fn put(&mut self, entry: TableEntry<V>) {
+    pub fn put(&mut self, entry: TableEntry<V>, depth_left: u8) {
         self.stored += 1;
-        if self.stored > self.entries.len() / 4 && 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
-            // Doubling by copying needs no rehash, since one of each entry's two copies is in the right slot.
+        if self.stored > self.entries.len() / 2 && 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
+            // Doubling by copying needs no rehash, since one of each entry's two copies is in the right bucket.
             self.entries.extend_from_within(..);
             self.tags.extend_from_within(..);
             self.stored = 0;
         }
-        let index = self.index(entry.key);
-        self.entries[index] = entry;
-        self.tags[index] = tag_of(entry.key);
+        let bucket = self.bucket(entry.key);
+        let [first, second] = self.tags[bucket];
+        let slot = self.tagged(bucket, entry.key).unwrap_or(usize::from(second.depth_left < first.depth_left));
+        self.entries[bucket][slot] = entry;
+        self.tags[bucket][slot] = Tag { byte_of_key: byte_of(entry.key), depth_left };
     }
 
     #[inline]
-    fn index(&self, key: u64) -> usize {
+    fn bucket(&self, key: u64) -> usize {
         key as usize & (self.entries.len() - 1)
+    }
+
+    #[inline]
+    fn tagged(&self, bucket: usize, key: u64) -> Option<usize> {
+        let [first, second] = self.tags[bucket].map(|tag| tag.byte_of_key == byte_of(key));
+        (first | second).then_some(usize::from(!first))
     }
 }
 
 #[inline]
-fn tag_of(key: u64) -> u8 {
+fn byte_of(key: u64) -> u8 {
     key.to_be_bytes()[0]
 }

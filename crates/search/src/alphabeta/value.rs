@@ -5,7 +5,7 @@ use plotwright_core::{Result, limits};
 use crate::Walker;
 
 /// The alpha-beta window. A value at or beyond either end is only a bound on the true value.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Window {
     pub alpha: f64,
     pub beta: f64,
@@ -19,7 +19,7 @@ pub enum Bound {
     Upper,
 }
 
-pub trait Value: Copy + Default {
+pub trait Value: Copy + Default + Send + Sync {
     /// Whether every seat either maximises or minimises one number, so that alpha-beta pruning applies.
     const PRUNES: bool;
 
@@ -56,6 +56,27 @@ impl Window {
     #[inline]
     pub fn less(self, reward: f64) -> Self {
         Self { alpha: self.alpha - reward, beta: self.beta - reward }
+    }
+
+    /// The narrowest window, which tells only whether a move improves on the mover's end of this one.
+    #[inline]
+    pub fn null(self, is_ally: bool) -> Self {
+        if is_ally {
+            Self { beta: self.alpha.next_up(), ..self }
+        } else {
+            Self { alpha: self.beta.next_down(), ..self }
+        }
+    }
+
+    /// Notes that the mover can get `value`. Returns whether that causes a cutoff.
+    #[inline]
+    pub fn narrow(&mut self, value: f64, is_ally: bool) -> bool {
+        if is_ally {
+            self.alpha = self.alpha.max(value);
+        } else {
+            self.beta = self.beta.min(value);
+        }
+        self.alpha >= self.beta
     }
 
     #[inline]

@@ -60,7 +60,7 @@ impl Beam {
         let value = best.map_or(settings.loss, |ending| ending.value);
         let lines = self.best_lines(query.lines_wanted);
         let best = best.map(|ending| self.first_move(&ending));
-        Ok(SearchResult { best, value, nodes: self.nodes, was_cut: self.was_cut, ranking, lines })
+        Ok(SearchResult { best, value, nodes: self.nodes, was_cut: self.was_cut, ranking, lines, kept: None })
     }
 
     fn grow(&mut self, workers: &mut [Worker<'_>], task: Task<'_>, depths: Depths, budget: Budget) -> Result<()> {

@@ -270,7 +270,7 @@ impl<'a> Stage<'a> {
         }
         let outcome = match followed.outcome {
             Ok(outcome) => outcome,
-            Err(Stop::OutOfBudget) => return Ok(self.drop_from(index)),
+            Err(Stop::OutOfBudget | Stop::Overtaken) => return Ok(self.drop_from(index)),
             Err(Stop::Failed(error)) => return Err(error),
         };
         let line = &mut self.beam.lines[index];

@@ -72,11 +72,11 @@ impl Expectimax {
             match could_see_more {
                 Ok(true) => {}
                 Ok(false) => break,
-                Err(Stop::OutOfBudget) if settings.has_budget() => break,
-                Err(Stop::OutOfBudget) if depths.last > depths.known => {
+                Err(Stop::OutOfBudget | Stop::Overtaken) if settings.has_budget() => break,
+                Err(Stop::OutOfBudget | Stop::Overtaken) if depths.last > depths.known => {
                     return Err(too_large(limits::DECISION_NODES, "`unknown` or `width`"));
                 }
-                Err(Stop::OutOfBudget) => {
+                Err(Stop::OutOfBudget | Stop::Overtaken) => {
                     return Err(too_large(limits::DECISION_NODES, "`depth` or the reach of `cutoff`"));
                 }
                 Err(Stop::Failed(error)) => return Err(error),
@@ -91,7 +91,7 @@ impl Expectimax {
         let ranking = if query.wants_ranking { self.ranking() } else { Vec::new() };
         let value = best.map_or(settings.loss, |root| root.value);
         let best = best.map(|root| root.mv);
-        Ok(SearchResult { best, value, nodes: self.nodes, was_cut, ranking, lines: Vec::new() })
+        Ok(SearchResult { best, value, nodes: self.nodes, was_cut, ranking, ..SearchResult::default() })
     }
 
     /// Repeats the last pass without the probability cutoff. If the budget runs out, the earlier values are kept.

@@ -9,17 +9,16 @@
 
 use plotwright_core::{Actor, Error, Interests, Result, Rng, Secrets, Stream, mix};
 
-use super::tree::{Proof, Tree};
-use crate::{Task, Walker};
+use super::rollout::Rollouts;
+use super::tree::{Edge, Node, Proof, Tree};
+use crate::exchange::Exchange;
+use crate::{Steering, Task, Walker};
 
 pub const ROOT: usize = 0;
 /// After this many chance events in a row, a playout leaves the tree and starts its rollout.
 const MOST_CHANCES_IN_A_ROW: usize = 1_000;
-/// If the script sets no `rollout`, a rollout may take this many moves to end the game.
-const LONGEST_USUAL_ROLLOUT: u64 = 10_000;
-/// If one fails to, the game may be endless, so later rollouts get this many times the longest that did end.
-const ROLLOUT_MARGIN: u64 = 4;
-const SHORTEST_USUAL_ROLLOUT: u64 = 200;
+/// Other threads are told of playouts through nodes that have at least this many visits.
+const FEWEST_VISITS_SHARED: u32 = 16;
 
 /// The tree and the buffers that are reused from one search to the next.
 #[derive(Default)]
@@ -37,9 +36,11 @@ struct Step {
     node: usize,
     edge: usize,
     reward: f64,
+    /// At a joint node, the probability with which the edge was drawn.
+    probability: f64,
     /// True if backpropagation updates this node.
     learns: bool,
-    /// True if no chance event came between this move and the next.
+    /// True if the move alone led to the next node, with no chance event and no other seat's move.
     is_direct: bool,
 }
 
@@ -48,6 +49,15 @@ struct Step {
 struct Range {
     lowest: f64,
     highest: f64,
+}
+
+/// What one of a thread's playouts was worth at one node.
+pub struct Finding {
+    key: u64,
+    /// The edge, counted from the node's first.
+    edge: u32,
+    proof: Proof,
+    value: f64,
 }
 
 /// A playout that updated the root.
@@ -62,13 +72,13 @@ pub struct Playouts<'a, 'w> {
     pub memory: &'a mut Memory,
     /// The greatest depth that any playout has reached within the tree.
     pub deepest: u32,
-    rng: Rng,
+    pub exchange: Exchange<Finding>,
+    pub rng: Rng,
     /// The depth limit of a playout, counting the moves of every seat.
     depth: u64,
-    /// The limit on a rollout's length. `None` plays to the end of the game, within `LONGEST_USUAL_ROLLOUT`.
-    rollout: Option<u64>,
-    longest_rollout_to_end: u64,
-    has_met_no_end: bool,
+    /// The number of moves on the current path. A joint move counts once.
+    moves: u32,
+    rollouts: Rollouts,
     exploration: f64,
     has_secrets: bool,
     /// False right after a playout that a rival took over, so that at least half of them update the root.
@@ -77,7 +87,12 @@ pub struct Playouts<'a, 'w> {
 
 impl<'a, 'w> Playouts<'a, 'w> {
     /// Starts a new tree, whose root has an edge for each move that the query allows.
-    pub fn new(walker: &'a mut Walker<'w>, memory: &'a mut Memory, task: Task<'_>) -> Result<Self> {
+    pub fn new(
+        walker: &'a mut Walker<'w>,
+        memory: &'a mut Memory,
+        task: Task<'_>,
+        exchange: Exchange<Finding>,
+    ) -> Result<Self> {
         let Task { settings, query } = task;
         let moves: Vec<usize> = walker.allowed_moves(query).collect();
         let seats = walker.seats;
@@ -88,28 +103,51 @@ impl<'a, 'w> Playouts<'a, 'w> {
         let mut playouts = Self {
             memory,
             deepest: 0,
-            rng: Rng::new(query.seed, Stream::SEARCH, 0),
+            rng: Rng::new(query.seed, Stream::SEARCH, exchange.thread),
+            exchange,
+            moves: 0,
             depth: settings.stated_depth().map_or(u64::MAX, u64::from),
-            rollout: settings.rollout.or(walker.scores_anything().then_some(0)),
-            longest_rollout_to_end: 0,
-            has_met_no_end: false,
+            rollouts: Rollouts::new(settings.rollout, walker),
             exploration: settings.exploration,
             has_secrets: settings.game.secrets != Secrets::None,
             may_be_taken_over: false,
             walker,
         };
-        playouts.add_node(0, playouts.walker.seat, moves.into_iter(), 0)?;
+        let root = playouts.node_here(playouts.walker.seat)?;
+        playouts.add_node(root, moves.into_iter())?;
+        if let Some(kept) = query.kept.filter(|_| playouts.can_keep_tree(task)) {
+            playouts.memory.tree.regrow(kept);
+        }
         Ok(playouts)
+    }
+
+    /// Whether what a search learns still holds from a later root. A depth limit and a sum of rewards start at the
+    /// root, and a rival's nodes in a game of secrets rest on guesses that later moves may have ruled out.
+    pub fn can_keep_tree(&self, task: Task<'_>) -> bool {
+        task.settings.may_keep_tree() && !self.walker.has_rewards && task.query.among.is_empty()
+    }
+
+    /// Trades findings with the other threads, if that is due. Returns false if the lead has ended the search.
+    pub fn trade(&mut self) -> bool {
+        let tree = &mut self.memory.tree;
+        self.walker.nodes < self.exchange.due_at()
+            || self.exchange.trade(&mut self.walker.nodes, |finding| finding.add_to(tree))
+    }
+
+    pub fn gather(&mut self) {
+        self.exchange.findings.clear();
+        self.exchange.gather(&mut self.walker.nodes, |finding| finding.add_to(&mut self.memory.tree));
     }
 
     /// Runs one playout. Returns `None` if a rival took it over, and an over-budget error if it exceeds `cap` nodes.
     pub fn play_one(&mut self, cap: u64) -> Result<Option<Played>> {
         self.walker.line.restart(&mut self.rng)?;
         self.select_path()?;
-        let depth = self.memory.path.len() as u32;
+        let depth = self.moves;
         self.deepest = self.deepest.max(depth);
         let has_ended_in_tree = self.walker.line.actor() == Actor::Nobody;
-        let rolled = if has_ended_in_tree { 0 } else { self.roll_out(self.depth - u64::from(depth))? };
+        let rolled =
+            if has_ended_in_tree { 0 } else { self.rollouts.play(self.walker, &mut self.rng, depth, self.depth)? };
         let Memory { path, values, .. } = &mut *self.memory;
         let is_bounded = self.walker.scale.win.is_some();
         let rewards = if is_bounded { path.iter().map(|step| step.reward).sum() } else { 0.0 };
@@ -117,10 +155,10 @@ impl<'a, 'w> Playouts<'a, 'w> {
         if self.walker.nodes > cap {
             return Err(Error::over_budget());
         }
-        self.backpropagate();
         if has_ended_in_tree && is_bounded && !self.has_secrets {
             self.prove()?;
         }
+        self.backpropagate();
         let first = self.memory.path[0];
         self.may_be_taken_over = first.learns;
         Ok(first.learns.then_some(Played { edge: first.edge, moves: u64::from(depth) + rolled }))
@@ -129,6 +167,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
     /// The selection phase: follows the tree until it plays a move that has never been visited.
     fn select_path(&mut self) -> Result<()> {
         self.memory.path.clear();
+        self.moves = 0;
         let mut owner = self.walker.seat;
         let mut node = ROOT;
         // Give rivals some playouts after a random root move, so that they also learn to answer the rarely tried ones.
@@ -145,27 +184,39 @@ impl<'a, 'w> Playouts<'a, 'w> {
                 owner = seat;
             }
             let learns = !self.has_secrets || seat == owner;
-            let place = if node == ROOT && is_for_a_rival {
-                roots.start + self.rng.below(roots.len() as u64) as usize
-            } else if learns {
-                self.memory.tree.select(node, self.exploration * self.memory.ranges[seat].gap())
+            let tree = &mut self.memory.tree;
+            let is_joint = tree.nodes[node].is_joint;
+            tree.nodes[node].samples += u32::from(!learns);
+            let exploration = self.exploration * self.memory.ranges[seat].gap();
+            let (place, probability) = if is_joint {
+                tree.draw(node, &mut self.rng)
+            } else if node == ROOT && is_for_a_rival {
+                (roots.start + self.rng.below(roots.len() as u64) as usize, 1.0)
+            } else if !learns {
+                (tree.sample(node, &mut self.rng), 1.0)
+            } else if self.walker.steers(Steering::Prior) {
+                (tree.select_by_priors(node, exploration), 1.0)
             } else {
-                self.memory.tree.nodes[node].samples += 1;
-                self.memory.tree.sample(node, &mut self.rng)
+                (tree.select(node, exploration), 1.0)
             };
-            let edge = self.memory.tree.edges[place];
+            let edge = tree.edges[place];
             let reward = if self.has_secrets { self.reward_in_determinization(seat, edge.index)? } else { edge.reward };
             self.walker.play(edge.index as usize)?;
-            let is_direct = self.walker.line.actor() != Actor::Chance;
-            self.memory.path.push(Step { node, edge: place, reward, learns, is_direct });
-            if edge.visits == 0 || self.memory.path.len() as u64 == self.depth {
+            let is_direct = !is_joint && self.walker.line.actor() != Actor::Chance;
+            self.memory.path.push(Step { node, edge: place, reward, probability, learns, is_direct });
+            let is_midway = is_joint && self.walker.is_within_joint_move()?;
+            self.moves += u32::from(!is_midway);
+            if (edge.visits == 0 && !is_joint) || u64::from(self.moves) == self.depth {
                 return Ok(());
             }
             self.let_chance_act()?;
-            match self.current_node()? {
-                Some(next) => node = next,
-                None => return Ok(()),
+            let nodes_before = self.memory.tree.nodes.len();
+            let Some(next) = self.current_node(is_midway)? else { return Ok(()) };
+            // Moves that have each been tried can still make a new position together.
+            if is_joint && !is_midway && next == nodes_before {
+                return Ok(());
             }
+            node = next;
         }
     }
 
@@ -188,9 +239,9 @@ impl<'a, 'w> Playouts<'a, 'w> {
         if !self.walker.has_rewards || mover != self.walker.seat {
             return Ok(0.0);
         }
-        let Memory { path, rewards, .. } = &mut *self.memory;
+        let rewards = &mut self.memory.rewards;
         rewards.clear();
-        self.walker.add_rewards(mover, path.len() as u32 + 1, rewards)?;
+        self.walker.add_rewards(mover, self.moves + 1, rewards)?;
         Ok(rewards[index as usize])
     }
 
@@ -205,53 +256,45 @@ impl<'a, 'w> Playouts<'a, 'w> {
         Ok(())
     }
 
-    /// Finds or adds the node of the current position. Returns `None` if no seat is to move, or if the tree is full.
-    fn current_node(&mut self) -> Result<Option<usize>> {
+    /// Finds or adds the node of the current position. Returns `None` if no seat is to move, or if the tree is full and
+    /// no joint move is `midway`.
+    fn current_node(&mut self, is_midway: bool) -> Result<Option<usize>> {
         let Actor::Seat(seat) = self.walker.line.actor() else { return Ok(None) };
-        let depth = self.memory.path.len();
-        let moves = self.walker.line.move_count();
-        // The key includes the depth, so that the graph has no cycles.
-        let situation = (depth as u64) << 32 | (moves as u64) << 8 | seat as u64;
-        let key = mix(self.walker.line.key()?, situation);
-        if let Some(known) = self.memory.tree.find(key) {
+        let node = self.node_here(seat)?;
+        if let Some(known) = self.memory.tree.find(node.key()) {
             return Ok(Some(known));
         }
-        if self.memory.tree.is_full() {
+        if self.memory.tree.is_full(self.exchange.threads) && !is_midway {
             return Ok(None);
         }
-        self.add_node(key, seat, 0..moves, depth as u32).map(Some)
+        self.add_node(node, 0..self.walker.line.move_count()).map(Some)
     }
 
-    fn add_node(&mut self, key: u64, seat: usize, moves: impl Iterator<Item = usize>, depth: u32) -> Result<usize> {
-        let Memory { tree, rewards, .. } = &mut *self.memory;
+    fn node_here(&mut self, seat: usize) -> Result<Node> {
+        let situation = (self.walker.line.move_count() as u64) << 8 | seat as u64;
+        Ok(Node::new(mix(self.walker.line.key()?, situation), self.moves, seat))
+    }
+
+    fn add_node(&mut self, mut node: Node, moves: impl ExactSizeIterator<Item = usize>) -> Result<usize> {
+        let Memory { tree, rewards, path, .. } = &mut *self.memory;
+        let (seat, depth) = (node.seat, node.depth);
         rewards.clear();
         if self.has_secrets {
             rewards.resize(self.walker.line.move_count(), 0.0);
         } else {
             self.walker.add_rewards(seat, depth + 1, rewards)?;
         }
-        Ok(tree.add(key, seat, moves, rewards))
-    }
-
-    /// Plays on at random, for at most `moves_left` moves. Returns how many it made.
-    fn roll_out(&mut self, moves_left: u64) -> Result<u64> {
-        let usual = if self.has_met_no_end {
-            (ROLLOUT_MARGIN * self.longest_rollout_to_end).clamp(SHORTEST_USUAL_ROLLOUT, LONGEST_USUAL_ROLLOUT)
-        } else {
-            LONGEST_USUAL_ROLLOUT
-        };
-        let most = self.rollout.unwrap_or(usual).min(moves_left);
-        if most == 0 {
-            return Ok(0);
+        node.is_joint = self.walker.joint_move()?.is_some();
+        if let Some(step) = path.last().filter(|_| !tree.nodes.is_empty()) {
+            node.parent = (step.node as u32, (step.edge - tree.edges_of(step.node).start) as u32);
         }
-        let made = self.walker.line.play_out(&mut self.rng, most)?;
-        self.walker.count(made)?;
-        if self.walker.line.actor() == Actor::Nobody {
-            self.longest_rollout_to_end = self.longest_rollout_to_end.max(made);
-        } else {
-            self.has_met_no_end |= most == LONGEST_USUAL_ROLLOUT;
+        let prior = 1.0 / moves.len() as f32;
+        let edge = |index: usize| Edge { reward: rewards[index], index: index as u32, prior, ..Edge::default() };
+        let added = tree.add(node, moves.map(edge));
+        if self.walker.steers(Steering::Prior) {
+            tree.set_priors(added, self.walker.steer(Steering::Prior, seat, depth + 1)?);
         }
-        Ok(made)
+        Ok(added)
     }
 
     fn backpropagate(&mut self) {
@@ -266,14 +309,17 @@ impl<'a, 'w> Playouts<'a, 'w> {
             if !step.learns {
                 continue;
             }
-            let node = &mut tree.nodes[step.node];
-            let edge = &mut tree.edges[step.edge];
+            let node = &tree.nodes[step.node];
             let gain = if adds_rewards { self.walker.stake_of(node.seat) * rewards } else { 0.0 };
             let value = values[node.seat] + gain;
-            edge.total += value;
-            node.squares += value * value;
-            edge.visits += 1;
-            node.visits += 1;
+            if self.exchange.threads > 1 && (node.visits >= FEWEST_VISITS_SHARED || step.node == ROOT) {
+                let (edge, proof) = (step.edge as u32 - node.edges.start, tree.edges[step.edge].proof);
+                self.exchange.findings.push(Finding { key: node.key(), edge, proof, value });
+            }
+            if node.is_joint {
+                tree.add_regrets(step.node, step.edge, step.probability, value);
+            }
+            tree.update(step.node, step.edge, value);
         }
         for (seat, range) in ranges.iter_mut().enumerate() {
             let value = values[seat] + if adds_rewards { self.walker.stake_of(seat) * rewards } else { 0.0 };
@@ -302,6 +348,17 @@ impl<'a, 'w> Playouts<'a, 'w> {
             }
         }
         Ok(())
+    }
+}
+
+impl Finding {
+    fn add_to(&self, tree: &mut Tree) {
+        let Some(node) = tree.find(self.key) else { return };
+        let Some(place) = tree.edges_of(node).nth(self.edge as usize) else { return };
+        tree.update(node, place, self.value);
+        if self.proof != Proof::Unproven {
+            tree.edges[place].proof = self.proof;
+        }
     }
 }
 

@@ -23,6 +23,7 @@ const WEIGHTS: &[(&str, f64)] = &[
 ];
 
 const RANKED: Query<'_> = Query {
+    kept: None,
     among: &[],
     wants_ranking: true,
     wants_value: false,

@@ -25,6 +25,8 @@ pub struct Summary {
     plots: BTreeMap<String, u64>,
     total_moves: u64,
     pub nodes: u64,
+    /// The moves and the nodes of all seats.
+    work: [u64; 2],
 }
 
 /// A label and its text.
@@ -38,6 +40,8 @@ impl Summary {
     pub fn add(&mut self, side: &Side) {
         self.score.add(side.score);
         self.moves.add(side.moves as i64);
+        let [other_moves, other_nodes] = side.stand_ins.unwrap_or_default();
+        self.work = [self.work[0] + side.moves + other_moves, self.work[1] + side.nodes + other_nodes];
         self.total_moves += side.moves;
         self.nodes += side.nodes;
         self.figures.add(&self.game, side);
@@ -143,7 +147,7 @@ impl Summary {
     fn speed(&self, seconds: f64) -> String {
         let rate = |count: u64| figure(count as f64 / seconds.max(1e-9));
         let work = format!("{} in {} s", counted(self.games(), "game"), figure(seconds));
-        format!("{work}: {} moves and {} nodes a second", rate(self.total_moves), rate(self.nodes))
+        format!("{work}: {} moves and {} nodes a second", rate(self.work[0]), rate(self.work[1]))
     }
 
     /// The score at `index` in ascending order, counting from 0.

@@ -18,6 +18,7 @@ use super::hook::Hook;
 use super::idioms;
 use super::lints::Linter;
 use super::mentions::Mentions;
+use crate::load::slices::is_slice;
 use crate::sandbox::engine::{FORBIDDEN_FUNCTIONS, forbidden};
 use crate::sandbox::other_languages;
 use crate::sandbox::random::randomness_not_allowed;
@@ -103,7 +104,7 @@ impl<'a> Checker<'a> {
         for hook in Hook::all_of(&self.declarations.game).into_iter().rev() {
             let Some(function) = hook.function_in(self.script) else { continue };
             let subject = match hook {
-                Hook::Reward => Role::Step,
+                Hook::Reward | Hook::Steer(_) => Role::Step,
                 Hook::Evaluate => Role::Board,
                 Hook::Lines(_) => Role::Unknown,
                 Hook::Plot | Hook::Choose | Hook::Finish | Hook::Question(_) => Role::Turn,
@@ -165,7 +166,7 @@ impl<'a> Checker<'a> {
                     return self.property(role, name, expr.at);
                 }
                 self.check_index(role, index)?;
-                return Ok(role.item());
+                return Ok(if is_slice(index) { role } else { role.item() });
             }
             Kind::Array(items) => {
                 self.scoped([], items);
@@ -334,9 +335,6 @@ impl<'a> Checker<'a> {
         }
         if FORBIDDEN_FUNCTIONS.contains(&name) {
             return Err(forbidden(name));
-        }
-        if name == "shuffle" && self.caller == Caller::Rule {
-            return Err(Error::script("a game cannot `shuffle`").help(CHANCE_DEALS));
         }
         if RANDOM_FUNCTIONS.contains(&name) && self.caller == Caller::Rule {
             return Err(Error::script(format!("in a game, only `guess` may use `{name}`")).help(CHANCE_DEALS));

@@ -120,16 +120,8 @@ impl Checker<'_> {
 
     /// Checks `base[index]`, where the index is not a string literal.
     pub(super) fn check_index(&mut self, base: Role, index: &Expr) -> Result<()> {
-        let is_range = matches!(&index.kind, Kind::Call(operator, _) if operator.starts_with(".."));
-        match self.type_of_role(base) {
-            Some(StaticType::Array) if is_range => {
-                let error = Error::script("a range cannot index an array");
-                return Err(error.help("a part of one is `array.extract(2..5)`"));
-            }
-            Some(StaticType::Board) => {
-                return Err(Error::script("a board cannot be indexed").help(self.how_to_read_a_cell()));
-            }
-            _ => {}
+        if self.type_of_role(base) == Some(StaticType::Board) {
+            return Err(Error::script("a board cannot be indexed").help(self.how_to_read_a_cell()));
         }
         if base == Role::Rivals && self.caller != Caller::Question {
             self.first_rival_index.get_or_insert(index.at);

@@ -25,7 +25,7 @@ pub struct Determinizer {
 impl Determinizer {
     /// Writes to `state` a random full state from the game's `guess`, and checks that it is consistent with `known`.
     #[inline]
-    pub fn guess(&mut self, game: &Game, known: InformationSet<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
+    pub fn guess(&mut self, game: &Game, known: InformationSet<'_>, rng: &mut Rng, state: &mut Vec<u64>) -> Result<()> {
         let guessed = game.program.guess(known.view, known.seat, rng, state);
         guessed.and_then(|()| self.check(game, known, state)).map_err(|error| {
             error.note(format!("the view of seat {}:\n{}", known.seat, game.program.printed(known.view)))
@@ -34,7 +34,6 @@ impl Determinizer {
 
     fn check(&mut self, game: &Game, known: InformationSet<'_>, state: &[u64]) -> Result<()> {
         let InformationSet { seat, view, moves } = known;
-        self.view.resize(game.cells, 0);
         game.program.view(state, seat, &mut self.view)?;
         if self.view != view {
             return Err(contradiction(game, &first_difference(game, view, &self.view)));

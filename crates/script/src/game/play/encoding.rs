@@ -12,6 +12,8 @@ use crate::game::program::{GameProgram, Rule};
 
 /// An `f32` holds every integer up to this exactly.
 const LARGEST_EXACT: u64 = 1 << 24;
+/// An observation has room for at least this many items of a list.
+const FEWEST_LIST_ITEMS: usize = 256;
 
 pub struct Encoding {
     /// The smallest and largest move that any seat had while the game was explored.
@@ -19,18 +21,22 @@ pub struct Encoding {
     /// For each cell of a state, whether it ever held a number larger than `LARGEST_EXACT`. Such a number is most
     /// likely a set of bits, such as a bitboard.
     is_wide: Vec<bool>,
+    /// The most cells that the lists of any state took.
+    list_cells: usize,
 }
 
 impl Encoding {
     pub fn of(program: &GameProgram) -> Self {
-        let encoding = RefCell::new(Self { moves_seen: None, is_wide: vec![false; program.start.len()] });
-        let watch = |state: &[u64], moves: &[i64]| encoding.borrow_mut().record(state, moves);
+        let encoding =
+            RefCell::new(Self { moves_seen: None, is_wide: vec![false; program.layout.cells()], list_cells: 0 });
+        let watch = |state: &[u64], moves: &[i64]| encoding.borrow_mut().record(program.own_cells(state), moves);
         cancel::regardless(|| explore(program, watch, |_| false));
         encoding.into_inner()
     }
 
     fn record(&mut self, state: &[u64], moves: &[i64]) {
-        let Self { moves_seen, is_wide } = self;
+        let Self { moves_seen, is_wide, list_cells } = self;
+        *list_cells = (*list_cells).max(state.len() - is_wide.len());
         for (is_wide, &cell) in is_wide.iter_mut().zip(state) {
             *is_wide |= (cell as i64).unsigned_abs() > LARGEST_EXACT;
         }
@@ -61,46 +67,57 @@ impl Encoding {
     /// Encodes a view with one part for each key of the state. A wide integer becomes its 64 bits, lowest first.
     pub fn observe(&self, layout: &StateLayout, view: &[u64]) -> Observation {
         let mut observation = Observation::default();
-        self.add_part(&mut observation, "", layout, vec![], vec![0], view);
+        self.add_part(&mut observation, "", layout, vec![], vec![Some(0)], view);
         observation
     }
 
     /// Adds the values that have this `layout`, whose first cells are at `starts`. There are several if they lie inside
-    /// arrays, and `shape` then holds the lengths of those arrays.
+    /// arrays, and `shape` then holds the lengths of those arrays. An item that a list does not have is `None`, and
+    /// is encoded as zeros.
     fn add_part(
         &self,
         out: &mut Observation,
         name: &str,
         layout: &StateLayout,
         mut shape: Vec<usize>,
-        starts: Vec<usize>,
+        starts: Vec<Option<usize>>,
         view: &[u64],
     ) {
-        let items = |length: usize, cells: usize| -> Vec<usize> {
-            starts.iter().flat_map(|start| (0..length).map(move |index| start + 1 + index * cells)).collect()
-        };
+        let cells = || starts.iter().map(|start| start.map_or(0, |cell| view[cell]));
+        let is_wide = |&start: &Option<usize>| start.is_some_and(|cell| self.is_wide.get(cell) == Some(&true));
         match layout {
-            StateLayout::Bool => out.add(name, &shape, starts.iter().map(|&cell| is_true(view[cell]).into())),
-            StateLayout::Int if starts.iter().any(|&cell| self.is_wide[cell]) => {
+            StateLayout::Bool => out.add(name, &shape, cells().map(|cell| is_true(cell).into())),
+            StateLayout::Int if starts.iter().any(is_wide) => {
                 shape.push(64);
-                let bits = |&cell: &usize| (0..64).map(move |bit| (view[cell] >> bit & 1) as f32);
-                out.add(name, &shape, starts.iter().flat_map(bits));
+                out.add(name, &shape, cells().flat_map(|cell| (0..64).map(move |bit| (cell >> bit & 1) as f32)));
             }
-            StateLayout::Int => out.add(name, &shape, starts.iter().map(|&cell| view[cell] as i64 as f32)),
+            StateLayout::Int => out.add(name, &shape, cells().map(|cell| cell as i64 as f32)),
             StateLayout::Array(item, length) => {
                 shape.push(*length);
-                self.add_part(out, name, item, shape, items(*length, item.cells()), view);
+                let size = item.cells();
+                let items = |&start: &Option<usize>| (0..*length).map(move |index| Some(start? + 1 + index * size));
+                self.add_part(out, name, item, shape, starts.iter().flat_map(items).collect(), view);
             }
-            StateLayout::List => {
-                out.add(&format!("{name}.len"), &shape, starts.iter().map(|&cell| view[cell] as f32));
-                shape.push(limits::LIST_ITEMS);
-                self.add_part(out, name, &StateLayout::Int, shape, items(limits::LIST_ITEMS, 1), view);
+            StateLayout::List(item) => {
+                let lists = Vec::from_iter(starts.iter().flatten().map(|&cell| StateLayout::start_of_list(view, cell)));
+                out.add(&format!("{name}.len"), &shape, lists.iter().map(|&list| view[list] as f32));
+                let size = item.cells();
+                let room = (self.list_cells / size / lists.len()).next_power_of_two().max(FEWEST_LIST_ITEMS);
+                shape.push(room);
+                // A list that outgrows its room shows its latest items.
+                let items = |&list: &usize| {
+                    let length = view[list] as usize;
+                    (length.saturating_sub(room)..)
+                        .take(room)
+                        .map(move |index| (index < length).then_some(list + 1 + index * size))
+                };
+                self.add_part(out, name, item, shape, lists.iter().flat_map(items).collect(), view);
             }
             StateLayout::Map(fields) => {
                 let mut offset = 0;
                 for field in fields {
                     let path = if name.is_empty() { field.name.clone() } else { format!("{name}.{}", field.name) };
-                    let starts = starts.iter().map(|start| start + offset).collect();
+                    let starts = starts.iter().map(|start| start.map(|start| start + offset)).collect();
                     self.add_part(out, &path, &field.layout, shape.clone(), starts, view);
                     offset += field.layout.cells();
                 }

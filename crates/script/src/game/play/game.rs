@@ -3,11 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use plotwright_core::text::{counted, grouped, printable};
-use plotwright_core::{Error, ErrorKind, GameInfo, Result, Rng, ScriptState, Secrets, limits};
+use plotwright_core::{Actor, Error, ErrorKind, GameInfo, Result, Rng, ScriptState, Secrets, limits};
 use plotwright_language::without_prints;
-use twox_hash::XxHash3_64;
 
 use super::encoding::Encoding;
+use super::history::MoveHistory;
 use crate::game::program::{GameProgram, Rule};
 
 /// An error message lists at most this many of the latest moves.
@@ -18,8 +18,6 @@ pub struct Game {
     pub program: GameProgram,
     pub info: Arc<GameInfo>,
     pub secrets: Secrets,
-    /// The number of cells in one state.
-    pub cells: usize,
     layout_id: u64,
     keeps_score: OnceLock<bool>,
     encoding: OnceLock<Encoding>,
@@ -43,7 +41,6 @@ impl Game {
         Self {
             info: Arc::new(info),
             secrets,
-            cells: program.layout.cells(),
             layout_id: program.layout.id(),
             keeps_score: OnceLock::new(),
             encoding: OnceLock::new(),
@@ -56,13 +53,29 @@ impl Game {
         self.encoding.get_or_init(|| Encoding::of(&self.program))
     }
 
-    pub fn state<'a>(&'a self, cells: &'a [u64]) -> ScriptState<'a> {
+    #[inline]
+    pub fn state<'a>(&'a self, state: &'a [u64]) -> ScriptState<'a> {
+        let cells = self.program.own_cells(state);
         ScriptState { layout: &self.program.layout, layout_id: self.layout_id, cells }
     }
 
+    /// The key under which a position counts towards `REPETITIONS`, or `None` if it does not.
     #[inline]
-    pub fn key(state: &[u64]) -> u64 {
-        XxHash3_64::oneshot(bytemuck::cast_slice(state))
+    pub fn repetition_key(&self, state: &[u64], actor: Actor) -> Result<Option<u64>> {
+        let counts = self.program.declarations.repetitions.is_some()
+            && matches!(actor, Actor::Seat(_))
+            && !self.program.is_within_joint_move(state);
+        counts.then(|| self.program.key(state, actor)).transpose()
+    }
+
+    /// Whether a position ends the game, if it has come up this often before.
+    #[inline]
+    pub fn ends_by_repetition(&self, times_before: usize) -> bool {
+        self.program.declarations.repetitions.is_some_and(|most| times_before + 1 >= most)
+    }
+
+    pub fn seat_name(&self, seat: usize) -> String {
+        self.program.declarations.seat_names.get(seat).cloned().unwrap_or_else(|| format!("seat {seat}"))
     }
 
     #[inline]
@@ -116,18 +129,22 @@ impl Game {
 
     /// Makes an error from one of the game's functions fatal, and adds the moves that led to it.
     #[cold]
-    pub fn fail(&self, error: Error, real: &[i64], lookahead: Option<Lookahead<'_>>) -> Error {
+    pub fn fail(&self, error: Error, real: &MoveHistory, lookahead: Option<Lookahead<'_>>) -> Error {
         if error.is_fatal() {
             return error;
         }
         without_prints(|| self.with_moves(error.blaming(ErrorKind::Game), real, lookahead))
     }
 
-    fn with_moves(&self, mut error: Error, real: &[i64], lookahead: Option<Lookahead<'_>>) -> Error {
-        let mut played = self.replay(&self.program.start, real);
-        error = match real.len() {
+    fn with_moves(&self, mut error: Error, real: &MoveHistory, lookahead: Option<Lookahead<'_>>) -> Error {
+        let mut played = self.replay(real.origin().map_or(&self.program.start, |origin| &origin.state), &real.moves());
+        if let Some(origin) = real.origin() {
+            error = error.note(format!("from the board that was given:\n{}", origin.text));
+        }
+        error = match real.length() {
+            0 if real.origin().is_some() => error,
             0 => error.note("at the start of the game, before any move"),
-            count => error.note(format!("the {} that led there: {}", counted(count as u64, "move"), played.names)),
+            count => error.note(format!("the {} that led there: {}", counted(count, "move"), played.names)),
         };
         if let Some(Lookahead { seat, first, moves }) = lookahead {
             let basis = match self.secrets {
@@ -146,9 +163,14 @@ impl Game {
         error.note(format!("{moment}:\n{}", lines.join("\n")))
     }
 
+    /// What goes between the move that led to `state` and the next, in a record.
+    pub fn separator_before(&self, state: &[u64]) -> &'static str {
+        if self.program.is_within_joint_move(state) { "+" } else { " " }
+    }
+
     fn replay(&self, first: &[u64], moves: &[i64]) -> Replayed {
         let first_named = moves.len().saturating_sub(MOVES_NAMED);
-        let mut names = if first_named > 0 { vec!["...".to_owned()] } else { Vec::new() };
+        let mut names = if first_named > 0 { vec!["... ".to_owned()] } else { Vec::new() };
         let mut state = first.to_vec();
         let mut next = state.clone();
         let mut can_name = true;
@@ -159,11 +181,14 @@ impl Game {
                 names.push(printable(&name.unwrap_or_else(|| mv.to_string())));
             }
             if self.program.play(&state, mv, &mut next).is_err() {
-                return Replayed { names: names.join(" "), last_state: state, is_whole: false };
+                return Replayed { names: names.concat().trim_end().to_owned(), last_state: state, is_whole: false };
             }
             std::mem::swap(&mut state, &mut next);
+            if index >= first_named {
+                names.push(self.separator_before(&state).to_owned());
+            }
         }
-        Replayed { names: names.join(" "), last_state: state, is_whole: true }
+        Replayed { names: names.concat().trim_end().to_owned(), last_state: state, is_whole: true }
     }
 }
 

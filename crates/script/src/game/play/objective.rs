@@ -1,9 +1,8 @@
 //! Works out a scripted game's objective, from what it declares and from the endings that exploring it finds.
 
-use plotwright_core::{Actor, Endings, Error, Goal, Interests, Objective, SurveyGame, find_endings};
+use plotwright_core::{Actor, Endings, Error, Goal, Interests, Objective, SurveyGame, find_endings, mix};
 use plotwright_language::without_prints;
 
-use super::game::Game;
 use crate::game::program::{GameProgram, Rule};
 
 /// This may run the interpreter, so call it on a thread with a large stack.
@@ -15,6 +14,9 @@ pub fn objective_of(program: &GameProgram) -> Objective {
 
 /// Whether exploring the game finds any ending. Call this on a thread with a large stack.
 pub fn can_end(program: &GameProgram) -> bool {
+    if program.declarations.repetitions.is_some() {
+        return true;
+    }
     let has_any = |endings: &Endings| !endings.payoffs.is_empty();
     has_any(&explore(program, |_, _| {}, has_any))
 }
@@ -68,7 +70,7 @@ impl<W: Fn(&[u64], &[i64])> SurveyGame for Watched<'_, W> {
     }
 
     fn key(&self, state: &Vec<u64>) -> u64 {
-        Game::key(state)
+        state[..self.program.header].iter().fold(self.program.hash(state), |key, &cell| mix(key, cell))
     }
 
     fn moves(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
@@ -84,7 +86,7 @@ impl<W: Fn(&[u64], &[i64])> SurveyGame for Watched<'_, W> {
     }
 
     fn play(&self, state: &Vec<u64>, mv: i64) -> Option<Vec<u64>> {
-        let mut next = vec![0; state.len()];
+        let mut next = Vec::new();
         self.program.play(state, mv, &mut next).ok().map(|()| next)
     }
 

@@ -11,6 +11,7 @@ use plotwright_core::{
 };
 
 use super::game::Game;
+use super::keys::KeysSeen;
 use super::position::ScriptedPosition;
 use crate::game::program::Rule;
 
@@ -21,6 +22,7 @@ const TIME: Duration = Duration::from_secs(1);
 /// `try_fully` runs at each of the first `MOVES_TRIED_FULLY` moves, and then at every `MOVES_BETWEEN_FULL_TRIES`th.
 const MOVES_TRIED_FULLY: u64 = 300;
 const MOVES_BETWEEN_FULL_TRIES: u64 = 37;
+const MOST_NAMES_CHECKED: usize = 256;
 const GUESSES_AT_A_TURN: usize = 4;
 
 #[derive(Default)]
@@ -40,6 +42,7 @@ struct Playtester<'a> {
     /// Whether any view has hidden something from the seat to move.
     has_hidden: bool,
     has_guessed: bool,
+    keys: KeysSeen,
 }
 
 /// `can_end` says whether the game is known to have an ending, which random games may still fail to reach.
@@ -52,6 +55,7 @@ pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Playtest
         has_moved: Default::default(),
         has_hidden: false,
         has_guessed: false,
+        keys: KeysSeen::default(),
     };
     while tester.trial.games < MAX_GAMES && tester.trial.moves < MAX_MOVES && tester.has_time() {
         tester.play_one(can_end)?;
@@ -69,6 +73,7 @@ impl Playtester<'_> {
         let mut position = ScriptedPosition::start(self.game)?;
         loop {
             cancel::check()?;
+            self.keys.check(&position)?;
             let moves = self.trial.moves;
             let is_due = moves < MOVES_TRIED_FULLY || moves.is_multiple_of(MOVES_BETWEEN_FULL_TRIES);
             if position.actor() == Actor::Nobody || (is_due && self.has_time()) {
@@ -113,7 +118,10 @@ impl Playtester<'_> {
         }
         let view = position.seen_by(seat)?;
         self.check_names(&view)?;
-        self.has_hidden |= view.state != position.state;
+        self.check_text(position)?;
+        let mv = position.legal[self.trial.moves as usize % position.legal.len()];
+        self.game.program.other_names(&position.state, mv).map_err(|error| position.fail(error))?;
+        self.has_hidden |= self.game.program.own_cells(&view.state) != self.game.program.own_cells(&position.state);
         self.has_guessed |= view.state != view.full_state()?;
         let mut tree = view.tree(seat, None)?;
         self.measure(tree.expand(ROOT)?)?;
@@ -141,7 +149,7 @@ impl Playtester<'_> {
     fn check_names(&mut self, position: &ScriptedPosition) -> Result<()> {
         let mut moves = HashSet::new();
         let mut names = HashSet::new();
-        for (index, mv) in position.legal.iter().enumerate().take(limits::LIST_ITEMS) {
+        for (index, mv) in position.legal.iter().enumerate().take(MOST_NAMES_CHECKED) {
             let name = position.move_name(Move(index as u32))?;
             if !moves.insert(mv) {
                 // A chance node may repeat a move to make it more likely.
@@ -154,6 +162,21 @@ impl Playtester<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Checks that `from_text` reads back what `to_text` writes.
+    fn check_text(&self, position: &ScriptedPosition) -> Result<()> {
+        let program = &self.game.program;
+        let Some(text) = position.text()? else { return Ok(()) };
+        let Some(read) = program.state_of_text(&text) else { return Ok(()) };
+        let again = read.and_then(|state| match program.to_text(&state)? {
+            Some(again) if again != text => {
+                let error = Error::script(format!("`from_text` gave a state that `to_text` writes as {again:?}"));
+                Err(program.blame(Rule::FromText, error))
+            }
+            _ => Ok(()),
+        });
+        again.map_err(|error| position.fail(error.note(format!("`from_text` was given {text:?}, from `to_text`"))))
     }
 
     fn check_play_on_view(&mut self, view: &ScriptedPosition) {

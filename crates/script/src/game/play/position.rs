@@ -11,15 +11,14 @@ use plotwright_language::{data, to_json};
 use super::batch::Batch;
 use super::determinize::names_on_view;
 use super::game::Game;
-use super::history::MoveHistory;
+use super::history::{MoveHistory, Origin};
 use super::state_stack::StateStack;
 use super::tree::ScriptedTree;
 use super::variation::{Root, Variation};
-use crate::game::program::{value_of_state, write_state};
 
 #[derive(Clone)]
 pub struct ScriptedPosition {
-    game: Arc<Game>,
+    pub(super) game: Arc<Game>,
     pub(super) state: Vec<u64>,
     actor: Actor,
     /// The legal moves, as the integers that the script uses.
@@ -35,7 +34,9 @@ pub struct ScriptedPosition {
     names: Option<Arc<[String]>>,
     /// Each seat's last move, for display. Not kept in a game with hidden information, where a move may be secret.
     last_moves: [Option<Arc<LastMove>>; limits::SEATS],
-    history: MoveHistory,
+    /// What seats have chosen for the joint move under way. It goes into `last_moves` once all have.
+    chosen: Vec<(usize, Arc<LastMove>)>,
+    pub(super) history: MoveHistory,
 }
 
 struct LastMove {
@@ -45,9 +46,13 @@ struct LastMove {
 
 impl ScriptedPosition {
     pub fn start(game: &Arc<Game>) -> Result<Self> {
+        Self::start_at(game, None)
+    }
+
+    pub fn start_at(game: &Arc<Game>, origin: Option<Arc<Origin>>) -> Result<Self> {
         let mut position = Self {
             game: game.clone(),
-            state: game.program.start.clone(),
+            state: origin.as_ref().map_or(&game.program.start, |origin| &origin.state).clone(),
             actor: Actor::Nobody,
             legal: Vec::new(),
             payoffs: Vec::new(),
@@ -56,7 +61,8 @@ impl ScriptedPosition {
             viewer: None,
             names: None,
             last_moves: Default::default(),
-            history: MoveHistory::default(),
+            chosen: Vec::new(),
+            history: MoveHistory::from_origin(origin),
         };
         position.find_turn().map_err(|error| position.fail(error))?;
         Ok(position)
@@ -65,8 +71,10 @@ impl ScriptedPosition {
     pub fn of_view(game: &Arc<Game>, written: &WrittenView, Viewer { seat, sees_all, .. }: Viewer) -> Result<Self> {
         let mut position = Self::start(game)?;
         let state = data::from_json(&written.view).map_err(WrittenView::misfit)?;
-        write_state(&state, &game.program.layout, &mut position.state)
-            .map_err(|error| WrittenView::misfit(format_args!("it is {}", error.message())))?;
+        let flattened = game.program.flattened(&state);
+        position.state = flattened.map_err(|error| WrittenView::misfit(format_args!("it is {}", error.message())))?;
+        game.program.ask_first(&mut position.state, seat);
+        position.history.forget_positions();
         position.moves_made[seat] = written.moves_made();
         position.payoffs.clear();
         position.viewer = (game.has_secrets() && !sees_all).then_some(seat);
@@ -91,18 +99,45 @@ impl ScriptedPosition {
     /// moves are legal, the real moves are kept and `names_on_view` names them.
     pub fn seen_by(&self, seat: usize) -> Result<Self> {
         let mut view = self.clone();
+        let program = &self.game.program;
+        if let Actor::Seat(chooser) = self.actor {
+            program.ask_first(&mut view.state, chooser);
+            view.take_back_choices();
+            // Where seats move at once, it is each one's turn in its own view.
+            if chooser != seat
+                && self.viewer.is_none()
+                && program.is_joint(&self.state).map_err(|error| self.fail(error))?
+            {
+                program.ask_first(&mut view.state, seat);
+                view.legal.clear();
+                view.actor = program.turn(&view.state, &mut view.legal).map_err(|error| self.fail(error))?;
+            }
+        }
         if !self.game.has_secrets() || self.viewer == Some(seat) {
             return Ok(view);
         }
         view.viewer = Some(seat);
-        if self.actor != Actor::Seat(seat) {
+        view.history.forget_positions();
+        if view.actor != Actor::Seat(seat) {
             view.legal.clear();
         }
-        self.game.program.view(&self.state, seat, &mut view.state).map_err(|error| self.fail(error))?;
-        if self.game.secrets == Secrets::Kept && self.actor == Actor::Seat(seat) && !view.state_gives_same_turn() {
-            view.names = Some(names_on_view(&self.game, &view.state, seat, &self.legal));
+        let whole = std::mem::take(&mut view.state);
+        program.view(&whole, seat, &mut view.state).map_err(|error| self.fail(error))?;
+        if self.game.secrets == Secrets::Kept && view.actor == Actor::Seat(seat) && !view.state_gives_same_turn() {
+            view.names = Some(names_on_view(&self.game, &view.state, seat, &view.legal));
         }
         Ok(view)
+    }
+
+    fn take_back_choices(&mut self) {
+        for (seat, _) in std::mem::take(&mut self.chosen) {
+            self.moves_made[seat] -= 1;
+        }
+    }
+
+    /// Whether a seat may know less than the position holds.
+    fn can_hide_something(&self) -> bool {
+        self.game.has_secrets() || self.game.program.header > 0
     }
 
     pub fn state_gives_same_turn(&self) -> bool {
@@ -123,14 +158,21 @@ impl ScriptedPosition {
         self.fail(self.game.endless_game_error(self.history.length()))
     }
 
-    fn fail(&self, error: Error) -> Error {
-        self.game.fail(error, &self.history.moves(), None)
+    pub(super) fn fail(&self, error: Error) -> Error {
+        self.game.fail(error, &self.history, None)
     }
 
     fn find_turn(&mut self) -> Result<()> {
         let program = &self.game.program;
         self.legal.clear();
         self.actor = program.turn(&self.state, &mut self.legal)?;
+        if let Some(key) = self.game.repetition_key(&self.state, self.actor)? {
+            if self.game.ends_by_repetition(self.history.times_seen(key)) {
+                self.actor = Actor::Nobody;
+                self.legal.clear();
+            }
+            self.history.note_seen(key);
+        }
         match self.actor {
             Actor::Nobody => self.payoffs = program.payoffs(&self.state)?,
             Actor::Seat(_) => self.chance_streak = 0,
@@ -141,12 +183,17 @@ impl ScriptedPosition {
 
     fn try_to_play(&mut self, mv: i64) -> Result<()> {
         self.history.push(mv);
-        let mut next = vec![0; self.game.cells];
+        let mut next = Vec::new();
         self.game.program.play(&self.state, mv, &mut next)?;
         let state_before = std::mem::replace(&mut self.state, next);
         if let Actor::Seat(seat) = self.actor {
             self.moves_made[seat] += 1;
-            self.last_moves[seat] = (!self.game.has_secrets()).then(|| Arc::new(LastMove { state_before, mv }));
+            self.chosen.push((seat, Arc::new(LastMove { state_before, mv })));
+        }
+        if !self.is_within_joint_move() {
+            for (seat, last) in self.chosen.drain(..) {
+                self.last_moves[seat] = (!self.game.has_secrets()).then_some(last);
+            }
         }
         self.find_turn()
     }
@@ -155,7 +202,11 @@ impl ScriptedPosition {
         if self.game.has_secrets() && self.viewer != Some(seat) {
             return self.seen_by(seat)?.root(seat);
         }
-        Ok(self.root_as_it_is(seat))
+        Ok(if self.game.program.header > 0 {
+            self.seen_by(seat)?.root_as_it_is(seat)
+        } else {
+            self.root_as_it_is(seat)
+        })
     }
 
     fn root_as_it_is(&self, seat: usize) -> Arc<Root> {
@@ -182,9 +233,9 @@ impl ScriptedPosition {
 
     /// The names of the moves that led here. `None` if one of them shares its name with an earlier legal move, which
     /// `--moves` would take it for.
-    fn names_so_far(&self) -> Result<Option<Vec<String>>> {
-        let mut position = Self::start(&self.game)?;
-        let mut played = Vec::new();
+    fn names_so_far(&self) -> Result<Option<String>> {
+        let mut position = Self::start_at(&self.game, self.history.origin().cloned())?;
+        let mut played = String::new();
         for mv in self.history.moves() {
             let Some(index) = position.legal.iter().position(|&legal| legal == mv) else { return Ok(None) };
             let name = position.name_of(&position.state, mv)?;
@@ -193,10 +244,10 @@ impl ScriptedPosition {
                     return Ok(None);
                 }
             }
-            played.push(name);
             position.play(Move(index as u32))?;
+            played.extend([&name, self.game.separator_before(&position.state)]);
         }
-        Ok(Some(played))
+        Ok(Some(played.trim_end().to_owned()))
     }
 
     /// Draws a seat's board. With perfect information only seat 0 gets one, and in a view only the viewer does.
@@ -225,7 +276,8 @@ impl Position for ScriptedPosition {
     }
 
     fn observe(&self, seat: usize) -> Result<Observation> {
-        Ok(self.game.encoding().observe(&self.game.program.layout, &self.seen_by(seat)?.state))
+        let program = &self.game.program;
+        Ok(self.game.encoding().observe(&program.layout, program.own_cells(&self.seen_by(seat)?.state)))
     }
 
     fn odds(&self) -> Result<Vec<f64>> {
@@ -254,7 +306,7 @@ impl Position for ScriptedPosition {
     }
 
     fn view(&self, seat: usize) -> Result<Option<Box<dyn Position>>> {
-        Ok(if self.game.has_secrets() { Some(Box::new(self.seen_by(seat)?)) } else { None })
+        Ok(if self.can_hide_something() { Some(Box::new(self.seen_by(seat)?)) } else { None })
     }
 
     fn fork(&self) -> Box<dyn Position> {
@@ -291,7 +343,7 @@ impl Position for ScriptedPosition {
     }
 
     fn to_json(&self, _seat: usize) -> Result<serde_json::Value> {
-        Ok(to_json(value_of_state(&self.game.program.layout, &self.state)))
+        Ok(to_json(self.game.program.value_of(&self.state)))
     }
 
     fn move_name(&self, mv: Move) -> Result<String> {
@@ -306,9 +358,12 @@ impl Position for ScriptedPosition {
     fn draw(&self, seat: usize) -> Result<Panel> {
         let score = self.score(&self.state, seat).map_or("-".to_owned(), |score| score.to_string());
         let mut readouts = vec![Readout::new("score", score), Readout::new("moves", self.moves_made[seat])];
-        if self.game.has_secrets() {
+        if let Some(name) = self.game.program.declarations.seat_names.get(seat) {
+            readouts.insert(0, Readout::new("seat", name));
+        } else if self.game.has_secrets() {
             readouts.insert(0, Readout::new("seat", seat));
-        } else {
+        }
+        if !self.game.has_secrets() {
             let name = self.last_moves[seat].as_ref().map(|last| self.name_of(&last.state_before, last.mv));
             readouts.push(Readout::new("played", name.transpose()?.unwrap_or_default()));
         }
@@ -316,7 +371,17 @@ impl Position for ScriptedPosition {
     }
 
     fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {
-        let options = |names: Vec<String>| [(MOVES_OPTION.to_owned(), names.join(" "))].into();
-        Ok(self.names_so_far()?.map(|names| WrittenPosition { board: None, options: options(names) }))
+        let board = self.history.origin().map(|origin| format!("{}\n", origin.text));
+        Ok(self
+            .names_so_far()?
+            .map(|names| WrittenPosition { board, options: [(MOVES_OPTION.to_owned(), names)].into() }))
+    }
+
+    fn text(&self) -> Result<Option<String>> {
+        self.game.program.to_text(&self.state).map_err(|error| self.fail(error))
+    }
+
+    fn is_within_joint_move(&self) -> bool {
+        self.game.program.is_within_joint_move(&self.state)
     }
 }

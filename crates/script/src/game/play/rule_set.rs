@@ -3,12 +3,11 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex};
 
-use plotwright_core::text::Source;
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
     End, Error, GameInfo, GameOption, GameScript, GameText, GivenPosition, InputMode, MOVES_OPTION, Match, Menu,
-    NamedText, Objective, Position, Properties, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Setup, Viewer,
-    WrittenView, cancel, limits, threads, written_field,
+    NamedText, Notation, Objective, Position, Properties, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Setup,
+    Viewer, WrittenView, cancel, limits, threads, written_field,
 };
 use plotwright_language::{engine, without_prints};
 
@@ -16,8 +15,8 @@ use super::game::Game;
 use super::objective::objective_of;
 use super::playtest::Playtest;
 use super::position::ScriptedPosition;
-use super::{given_moves, objective, playtest};
-use crate::game::program::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, analyse_game};
+use super::{given_board, given_moves, keys, objective, playtest};
+use crate::game::program::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, Rule, analyse_game};
 use crate::lock;
 
 const MOVES: GameOption = GameOption {
@@ -25,6 +24,8 @@ const MOVES: GameOption = GameOption {
     value_name: Some("NAMES"),
     help: "Start after these moves, those of chance included, as in \"4 4 5\"",
 };
+
+const MOVES_TO_PROBE_KEYS: usize = 3_000;
 
 pub struct ScriptedRules {
     game: Arc<Game>,
@@ -36,9 +37,9 @@ pub struct ScriptedRules {
     warnings: Mutex<Vec<Error>>,
 }
 
-pub fn scripted_games(bundled: Vec<NamedText>) -> ScriptedGames {
+pub fn scripted_games(bundled: Vec<NamedText>, earlier_texts: &'static [u64]) -> ScriptedGames {
     let load = |text: GameText| Ok(Arc::new(ScriptedRules::load(text, true)?) as Arc<dyn RuleSet>);
-    ScriptedGames { common: Arc::new(common_info("games that are scripts")), bundled, load }
+    ScriptedGames { common: Arc::new(common_info("games that are scripts")), bundled, earlier_texts, load }
 }
 
 fn common_info(name: &str) -> GameInfo {
@@ -96,10 +97,21 @@ impl ScriptedRules {
         let mut warnings: Vec<Error> = analysis.diagnostics.into_iter().map(|warning| warning.error).collect();
         warnings.extend(objective::notices(&program, &objective));
         let game = Arc::new(Game::new(program, info));
+        if !text.is_stored {
+            let is_quick = game.program.engines().all(|(name, is_compiled)| is_compiled || name == "move_name");
+            engine::isolated(|| {
+                keys::probe(&game, if is_quick { MOVES_TO_PROBE_KEYS } else { MOVES_TO_PROBE_KEYS / 50 })
+            })?;
+        }
         let declarations = &game.program.declarations;
         let (seats, unit) = (declarations.seats, declarations.unit.as_deref().unwrap_or("score"));
         let of_turns = Properties::of_turns(seats..=seats, objective, game.secrets, unit);
-        let properties = Properties { has_luck: declarations.has_luck, ..of_turns };
+        let properties = Properties {
+            has_luck: declarations.has_luck,
+            has_joint_moves: declarations.everyone.is_some(),
+            seat_names: declarations.seat_names.clone(),
+            ..of_turns
+        };
         Ok(Self { game, properties, text, default_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
     }
 
@@ -149,11 +161,8 @@ impl RuleSet for ScriptedRules {
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
-        if given.board.is_some() {
-            return Err(Error::input(format!("positions of {} cannot be given as a board", self.text.name))
-                .help("give the moves that lead there, as in `--moves \"4 4 5\"`"));
-        }
-        let mut position = ScriptedPosition::start(&self.game)?;
+        let origin = given.board.as_ref().map(|board| given_board::read(&self.game, board)).transpose()?;
+        let mut position = ScriptedPosition::start_at(&self.game, origin)?;
         given_moves::play(&mut position, given.option(MOVES_OPTION).unwrap_or_default())?;
         given.deal(&mut position, &mut given.luck())?;
         Ok(Box::new(position))
@@ -177,12 +186,26 @@ impl RuleSet for ScriptedRules {
         Ok(Arc::new(self.changed(&options, self.compiles)?))
     }
 
+    fn notation(&self) -> &dyn Notation {
+        self
+    }
+
     fn fields(&self) -> String {
         written(&self.options())
     }
 
     fn script(&self) -> Option<&dyn GameScript> {
         Some(self)
+    }
+}
+
+impl Notation for ScriptedRules {
+    /// A game's own notation can look like anything, so only text that ends like a file's name is taken for one.
+    fn is_pasted_board(&self, text: &str) -> bool {
+        let is_extension = |ending: &str| ending.len() <= 4 && ending.bytes().all(|byte| byte.is_ascii_lowercase());
+        let is_file_name = text.split_once('.').is_some_and(|(stem, _)| !stem.is_empty() || text.starts_with("./"))
+            && text.rsplit('.').next().is_some_and(|ending| ending.len() >= 3 && is_extension(ending));
+        self.game.program.has(Rule::FromText) && !is_file_name
     }
 }
 
@@ -210,8 +233,8 @@ impl GameScript for ScriptedRules {
         Ok(Some(Arc::new(self.changed(&self.options(), false)?)))
     }
 
-    fn rewritten(&self, source: Source) -> Result<Arc<dyn RuleSet>> {
-        let mut rules = Self::load(GameText { source, ..self.text.clone() }, self.compiles)?;
+    fn rewritten(&self, text: GameText) -> Result<Arc<dyn RuleSet>> {
+        let mut rules = Self::load(text, self.compiles)?;
         let mut options = rules.options();
         for change in self.options().into_iter().filter(|own| !self.default_options.contains(own)) {
             if let Some(option) = options.iter_mut().find(|option| option.name == change.name) {

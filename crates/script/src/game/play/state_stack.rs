@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use plotwright_compiler::TURN_HEADER;
-use plotwright_core::{Actor, Line, Move, MoveBatch, Result, Rng, Weighted, cancel};
+use plotwright_core::{Actor, Line, Move, MoveBatch, Result, Rng, Weighted, cancel, mix};
 
 use super::batch::Batch;
 use super::determinize::InformationSet;
 use super::game::Game;
-use super::variation::Root;
+use super::variation::{Root, Variation};
 use crate::game::program::{GameProgram, WeightedSum};
 
 pub struct StateStack {
     game: Arc<Game>,
     /// The batch that `board` and `steps` return. Its variation holds the moves on this stack.
     batch: Batch,
-    /// The state of each frame, end to end, followed by spare capacity.
-    states: Vec<u64>,
+    /// The state of each frame, followed by spare ones.
+    states: Vec<Vec<u64>>,
     /// The legal moves of each frame, with a gap of `TURN_HEADER` before them, followed by spare capacity.
     legal: Vec<i64>,
     /// The frames below `top`, starting with the root's.
@@ -32,8 +32,7 @@ pub struct StateStack {
 #[derive(Clone, Copy)]
 struct Frame {
     actor: Actor,
-    /// The frame's offsets into `states` and `legal`.
-    first_cell: usize,
+    /// The frame's offset into `legal`.
     first_move: usize,
     move_count: usize,
 }
@@ -51,10 +50,10 @@ impl StateStack {
         Self {
             game: root.game.clone(),
             batch: Batch::new(root.clone()),
-            states: Vec::new(),
+            states: vec![Vec::new()],
             legal: Vec::new(),
             earlier: Vec::new(),
-            top: Frame { actor: root.actor, first_cell: 0, first_move: 0, move_count: 0 },
+            top: Frame { actor: root.actor, first_move: 0, move_count: 0 },
             sum: WeightedSum::default(),
             spare_states: Default::default(),
             spare_moves: Vec::new(),
@@ -69,9 +68,6 @@ impl StateStack {
         }
         self.game.clone_from(&root.game);
         self.batch.variation.move_to(root);
-        for state in &mut self.spare_states {
-            state.resize(root.game.cells, 0);
-        }
     }
 
     /// Resets the stack to the root without determinizing again. Perft uses this to start from a full state.
@@ -79,23 +75,22 @@ impl StateStack {
         let variation = &self.batch.variation;
         self.earlier.clear();
         let Root { actor, moves, .. } = &*variation.root;
-        self.top = Frame { actor: *actor, first_cell: 0, first_move: TURN_HEADER, move_count: moves.len() };
+        self.top = Frame { actor: *actor, first_move: TURN_HEADER, move_count: moves.len() };
         self.legal.resize(self.legal.len().max(TURN_HEADER + moves.len()), 0);
         self.legal[TURN_HEADER..][..moves.len()].copy_from_slice(moves);
-        self.make_room(self.game.cells);
-        self.states[..self.game.cells].copy_from_slice(&self.batch.variation.first);
+        self.states[0].clone_from(&self.batch.variation.first);
     }
 
-    /// Counts the move sequences of exactly `depth` moves. `depth` must be at least 1.
+    /// Counts the move sequences of exactly `depth` moves, a joint move counting once.
     pub fn perft(&mut self, depth: u32) -> Result<u64> {
-        if depth == 1 {
-            return Ok(self.move_count() as u64);
+        if depth == 0 || (depth == 1 && self.game.program.header == 0) {
+            return Ok(if depth == 0 { 1 } else { self.move_count() as u64 });
         }
         cancel::check()?;
         let mut leaves = 0;
         for index in 0..self.move_count() {
             self.push_move(index)?;
-            leaves += self.perft(depth - 1)?;
+            leaves += self.perft(depth - u32::from(!self.game.program.is_within_joint_move(self.state())))?;
             self.take_back();
         }
         Ok(leaves)
@@ -103,37 +98,31 @@ impl StateStack {
 
     #[inline]
     fn state(&self) -> &[u64] {
-        &self.states[self.top.first_cell..][..self.game.cells]
-    }
-
-    #[inline]
-    fn make_room(&mut self, cells: usize) {
-        if self.states.len() < cells {
-            self.states.resize(cells, 0);
-        }
+        &self.states[self.earlier.len()]
     }
 
     /// Pushes a frame for the legal move at `index`, and returns that move. The caller must write the new state.
     #[inline(always)]
     fn add_frame(&mut self, index: usize) -> i64 {
         let mv = self.legal[self.top.first_move + index];
-        let first_cell = self.top.first_cell + self.game.cells;
         self.earlier.push(self.top);
         let first_move = self.top.first_move + self.top.move_count + TURN_HEADER;
-        self.top = Frame { actor: Actor::Nobody, first_cell, first_move, move_count: 0 };
+        self.top = Frame { actor: Actor::Nobody, first_move, move_count: 0 };
         self.batch.variation.moves.push(mv);
-        self.make_room(first_cell + self.game.cells);
+        if self.states.len() == self.earlier.len() {
+            self.states.push(Vec::new());
+        }
         mv
     }
 
     #[inline]
     fn push_move(&mut self, index: usize) -> Result<()> {
         let mv = self.add_frame(index);
-        let cells = self.game.cells;
-        let (state, rest) = self.states[self.top.first_cell - cells..].split_at_mut(cells);
-        let header = self.top.first_move - TURN_HEADER;
-        let played = self.game.program.step(state, mv, &mut rest[..cells], &mut self.legal, header);
-        (self.top.actor, self.top.move_count) = played.map_err(|error| self.batch.variation.fail(error))?;
+        let Self { game, batch: Batch { variation, .. }, states, legal, earlier, top, .. } = self;
+        let [state, next, ..] = &mut states[earlier.len() - 1..] else { return Ok(()) };
+        let played = game.program.step(state, mv, next, legal, top.first_move - TURN_HEADER);
+        let turn = played.and_then(|turn| unless_repeated(variation, next, turn));
+        (top.actor, top.move_count) = turn.map_err(|error| variation.fail(error))?;
         Ok(())
     }
 
@@ -143,7 +132,7 @@ impl StateStack {
         let mv = self.add_frame(index);
         self.top.actor = Actor::Chance;
         self.top.first_move -= TURN_HEADER;
-        self.batch.variation.root.play_on_view(mv, &mut self.states[self.top.first_cell..][..self.game.cells]);
+        self.batch.variation.root.play_on_view(mv, &mut self.states[self.earlier.len()]);
     }
 
     fn rollout(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
@@ -179,13 +168,13 @@ impl StateStack {
         rng: &mut Rng,
         most: u64,
     ) -> Result<Option<u64>> {
-        let Self { game, batch, states, legal, top, spare_states, odds, .. } = self;
-        let top_state = &mut states[top.first_cell..][..game.cells];
-        let moves = &mut batch.variation.moves;
-        let length_before = moves.len();
+        let Self { game, batch, states, legal, earlier, top, spare_states, odds, .. } = self;
+        let top_state = &mut states[earlier.len()];
+        let variation = &mut batch.variation;
+        let length_before = variation.moves.len();
         let mut made_by_seats = 0;
         let mut chance_streak = 0;
-        spare_states[0].copy_from_slice(top_state);
+        spare_states[0].clone_from(top_state);
         while made_by_seats < most {
             let choices = top.moves(legal);
             let index = match top.actor {
@@ -202,15 +191,21 @@ impl StateStack {
                 }
             };
             let mv = choices[index];
-            moves.push(mv);
+            variation.moves.push(mv);
             let Some(turn) = step(&game.program, spare_states, mv, legal, top.first_move - TURN_HEADER)? else {
                 return Ok(None);
             };
-            (top.actor, top.move_count) = turn;
+            (top.actor, top.move_count) = unless_repeated(variation, &spare_states[0], turn)?;
         }
-        top_state.copy_from_slice(&spare_states[0]);
-        Ok(Some((moves.len() - length_before) as u64))
+        top_state.clone_from(&spare_states[0]);
+        Ok(Some((variation.moves.len() - length_before) as u64))
     }
+}
+
+/// Who is to move in the state that the variation has just reached, and how many moves they have.
+#[inline(always)]
+fn unless_repeated(variation: &mut Variation, state: &[u64], turn: (Actor, usize)) -> Result<(Actor, usize)> {
+    Ok(if variation.arrive(state, turn.0)? { (Actor::Nobody, 0) } else { turn })
 }
 
 impl Line for StateStack {
@@ -225,9 +220,9 @@ impl Line for StateStack {
     }
 
     fn redeterminize(&mut self, rng: &mut Rng) -> Result<()> {
-        let Self { game, batch, states, legal, top, spare_states: [view, _], .. } = self;
+        let Self { game, batch, states, legal, earlier, top, spare_states: [view, _], .. } = self;
         let Actor::Seat(seat) = top.actor else { return Ok(()) };
-        let state = &mut states[top.first_cell..][..game.cells];
+        let state = &mut states[earlier.len()];
         game.program.view(state, seat, view).map_err(|error| batch.variation.fail(error))?;
         batch.variation.redeterminize(InformationSet { seat, view, moves: top.moves(legal) }, rng, state)
     }
@@ -272,7 +267,7 @@ impl Line for StateStack {
     }
 
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
-        let state = &self.states[self.top.first_cell..][..self.game.cells];
+        let state = &self.states[self.earlier.len()];
         let drawn = self.game.sample_chance_move(state, self.top.moves(&self.legal), rng, &mut self.odds);
         let index = drawn.map_err(|error| self.batch.variation.fail(error))?;
         self.push_move(index)
@@ -284,12 +279,43 @@ impl Line for StateStack {
 
     fn key(&mut self) -> Result<u64> {
         let (Actor::Seat(seat), true) = (self.top.actor, self.game.has_secrets()) else {
-            return Ok(Game::key(self.state()));
+            return self
+                .game
+                .program
+                .key(self.state(), self.top.actor)
+                .map_err(|error| self.batch.variation.fail(error));
         };
-        let state = &self.states[self.top.first_cell..][..self.game.cells];
+        let state = &self.states[self.earlier.len()];
         let view = &mut self.spare_states[0];
         self.game.program.view(state, seat, view).map_err(|error| self.batch.variation.fail(error))?;
-        Ok(Game::key(view))
+        Ok(self.game.program.hash(view))
+    }
+
+    fn has_joint_moves(&self) -> bool {
+        self.game.program.header > 0
+    }
+
+    fn joint_move(&mut self) -> Result<Option<u64>> {
+        let (program, state) = (&self.game.program, self.state());
+        let is_joint = program.is_joint(state).map_err(|error| self.batch.variation.fail(error))?;
+        let chosen = || state[..program.header].iter().fold(0, |hash, &cell| mix(hash, cell));
+        Ok(is_joint.then(|| if program.is_within_joint_move(state) { chosen() } else { 0 }))
+    }
+
+    fn repeats_since(&self) -> Option<u32> {
+        self.batch.variation.repeats_since()
+    }
+
+    fn count_repetitions(&mut self, counts: bool) -> Result<()> {
+        let Self { game, batch: Batch { variation, .. }, states, legal, earlier, top, spare_moves, .. } = self;
+        variation.ignores_own_positions = !counts;
+        spare_moves.clear();
+        let state = &states[earlier.len()];
+        let turn = game.program.turn(state, spare_moves);
+        let turn = turn.and_then(|actor| unless_repeated(variation, state, (actor, spare_moves.len())));
+        (top.actor, top.move_count) = turn.map_err(|error| variation.fail(error))?;
+        legal[top.first_move..][..top.move_count].copy_from_slice(&spare_moves[..top.move_count]);
+        Ok(())
     }
 
     fn payoff(&mut self, seat: usize) -> Result<i64> {
@@ -305,9 +331,9 @@ impl Line for StateStack {
     }
 
     fn sum(&mut self, seat: usize) -> Option<f64> {
-        let state = &self.states[self.top.first_cell..][..self.game.cells];
+        let state = &self.states[self.earlier.len()];
         if !self.game.has_secrets() {
-            return self.sum.of(state, seat);
+            return self.sum.of(self.game.program.own_cells(state), seat);
         }
         // At the root a batch measures the seat's real view, whoever it is measured for.
         if self.earlier.is_empty() {
@@ -315,29 +341,33 @@ impl Line for StateStack {
         }
         let view = &mut self.spare_states[0];
         self.game.program.view(state, seat, view).ok()?;
-        self.sum.of(view, seat)
+        self.sum.of(self.game.program.own_cells(view), seat)
     }
 
     fn sum_after(&mut self, index: usize, seat: usize) -> Option<f64> {
-        let Self { game, states, legal, top, sum, spare_states: [next, _], .. } = self;
+        let Self { game, batch, states, legal, earlier, top, sum, spare_states: [next, _], .. } = self;
         if game.has_secrets() {
             return None;
         }
         let mv = legal[top.first_move + index];
         let turn = &mut legal[top.first_move + top.move_count..];
-        let (_, 1..) = game.program.fused_step(&states[top.first_cell..][..game.cells], mv, next, turn)? else {
+        let (actor, 1..) = game.program.fused_step(&states[earlier.len()], mv, next, turn)? else {
             return None;
         };
+        let key = game.repetition_key(next, actor).ok()?;
+        if key.is_some_and(|key| batch.variation.is_repeated(key, batch.variation.moves.len())) {
+            return None;
+        }
         sum.of(next, seat)
     }
 
     fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch> {
-        self.batch.show(&self.states[self.top.first_cell..][..self.game.cells], seat)?;
+        self.batch.show(&self.states[self.earlier.len()], seat)?;
         Ok(&self.batch)
     }
 
-    fn steps(&mut self) -> Result<&dyn MoveBatch> {
-        self.batch.expand(&self.states[self.top.first_cell..][..self.game.cells])?;
+    fn steps(&mut self, seat: usize) -> Result<&dyn MoveBatch> {
+        self.batch.show_moves(&self.states[self.earlier.len()], self.top.moves(&self.legal), seat)?;
         Ok(&self.batch)
     }
 }

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use plotwright_core::{Horizon, Line, Move, MoveBatch, NodeId, ROOT, Result, Tree, reuse};
 
 use super::batch::Batch;
-use super::game::Game;
 use super::state_stack::StateStack;
 use super::variation::Root;
 
 pub struct ScriptedTree {
-    /// The state of each node, end to end.
-    states: Vec<u64>,
+    /// The state of each node.
+    states: Vec<Vec<u64>>,
     /// The parent and the move of each node except the root, so node `n` is at index `n - 1`.
     links: Vec<Link>,
     batch: Batch,
@@ -41,19 +40,17 @@ impl ScriptedTree {
         tree.stack.move_to(root);
         tree.batch.variation.move_to(root);
         tree.batch.variation.start_deterministically()?;
-        tree.states.clone_from(&tree.batch.variation.first);
+        tree.states.resize_with(1, Vec::new);
+        tree.states[ROOT].clone_from(&tree.batch.variation.first);
         tree.links.clear();
         Ok(tree)
     }
 
-    fn cells(&self) -> usize {
-        self.batch.variation.root.game.cells
-    }
-
-    fn keep_lane(&mut self, lane: usize) {
-        let (state, mv) = self.batch.lane(lane);
-        self.states.extend_from_slice(state);
+    fn keep_lane(&mut self, lane: usize) -> Result<()> {
+        let (state, mv) = self.batch.lane(lane)?;
+        self.states.push(state.to_vec());
         self.links.push(Link { parent: self.expanded, mv });
+        Ok(())
     }
 }
 
@@ -64,13 +61,10 @@ impl Tree for ScriptedTree {
 
     fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch> {
         let link_to = |node: NodeId| node.checked_sub(1).map(|index| self.links[index]);
-        let moves = &mut self.batch.variation.moves;
-        moves.clear();
-        moves.extend(std::iter::successors(link_to(node), |link| link_to(link.parent)).map(|link| link.mv));
-        moves.reverse();
+        let links = Vec::from_iter(std::iter::successors(link_to(node), |link| link_to(link.parent)));
+        self.batch.variation.jump_to(links.iter().rev().map(|link| link.mv));
         self.expanded = node;
-        let cells = self.cells();
-        match self.batch.expand(&self.states[node * cells..][..cells]) {
+        match self.batch.expand(&self.states[node]) {
             Err(error) if error.is_fatal() => Err(error),
             // At a chance node, or where hidden information blocks lookahead, the batch is left empty.
             _ => Ok(&self.batch),
@@ -79,28 +73,30 @@ impl Tree for ScriptedTree {
 
     fn child(&mut self, node: NodeId, mv: Move) -> Result<NodeId> {
         self.expand(node)?;
-        self.keep_lane(mv.0 as usize);
+        self.keep_lane(mv.0 as usize)?;
         Ok(self.links.len())
     }
 
     fn keep_batch(&mut self) -> NodeId {
         let first = self.links.len() + 1;
         for lane in 0..self.batch.moves().len() {
-            self.keep_lane(lane);
+            // Only searches of batches keep them, and those have scored every move, which would have met any error.
+            self.keep_lane(lane).ok();
         }
         first
     }
 
     fn key(&self, node: NodeId) -> u64 {
-        Game::key(&self.states[node * self.cells()..][..self.cells()])
+        self.batch.variation.root.game.program.hash(&self.states[node])
     }
 
     fn truncate(&mut self, node: NodeId) {
-        self.states.truncate(node * self.cells());
+        self.states.truncate(node);
         self.links.truncate(node.saturating_sub(1));
     }
 
     fn line(&mut self) -> Result<Option<&mut dyn Line>> {
+        self.batch.variation.root.game.program.prepare_step();
         self.stack.restart(&mut self.batch.variation.root.fixed_rng())?;
         Ok(Some(&mut self.stack))
     }

@@ -5,13 +5,13 @@ use plotwright_core::text::Source;
 use plotwright_core::{GameText, Primitive, Registry, Result, StateLayout};
 use plotwright_language::{Diagnostic, Diagnostics, Files, LoadOptions, LoadedScript, Mentions, ScriptSource, units};
 
-use super::declarations::{CHANCE, Reader};
+use super::declarations::{CHANCE, EVERYONE, Reader};
 use super::functions::Rule;
 use super::fused::Fused;
 use super::options::DeclaredOption;
 use super::routine::{Interpreter, Routine};
-use super::states::{layout_of, write_state};
-use super::{GameProgram, declarations, options, primitives};
+use super::states::layout_of;
+use super::{GameProgram, declarations, joint, lists, options, primitives};
 use crate::analysis;
 use crate::analysis::Symbol;
 
@@ -34,7 +34,7 @@ pub enum Compiling {
 
 pub struct CheckedGame {
     pub program: GameProgram,
-    /// The game's declared primitives, indexed as in `GameProgram::measure`, followed by the step primitive `move`.
+    /// The game's declared primitives, indexed as in `GameProgram::measure`, followed by the `Standard` ones.
     pub primitives: Vec<Primitive>,
     /// The lines that the script printed while it loaded.
     pub prints: Vec<String>,
@@ -44,10 +44,10 @@ pub struct CheckedGame {
 /// the script nests, so call it on a thread with a large stack.
 pub fn analyse_game(text: &GameText, options: Option<&[DeclaredOption]>, compiling: Compiling) -> GameAnalysis {
     let source = &text.source;
-    let given = Source::new("what every game is given", &format!("const {CHANCE} = -1;"));
+    let given = Source::new("what every game is given", &format!("const {CHANCE} = -1; const {EVERYONE} = -2;"));
     let changes = options.map(|options| options::as_script(options, source));
     let mut files = Files::new(&ScriptSource::Text(source.clone()), &LoadOptions::new(&Registry::empty()));
-    let gather = |files: &mut Files| units::gather_game(source, &given, changes.as_ref(), files);
+    let gather = |files: &mut Files| units::gather_game(text, &given, changes.as_ref(), files);
     let mut symbols = Vec::new();
     let check = |script: LoadedScript, _: &mut Files, found: &mut Diagnostics| {
         let is_rule = |name: &str, arity: usize| {
@@ -75,23 +75,37 @@ fn build(
     }
     script.drop_tokens();
     let prints = std::mem::take(&mut script.prints);
-    let routine = |rule: Rule| Some(Routine::new(rule.function_in(&script)?, rule.returns(), rule == Rule::Guess));
-    let mut rules = Rule::ALL.map(routine);
+    let routine = |rule: Rule| {
+        let mut routine = Routine::new(rule.function_in(&script, &mentions)?, rule.returns());
+        routine.may_draw = rule == Rule::Guess;
+        routine.joint_moves = (rule == Rule::PlayAll).then_some(declarations.seats);
+        Some(routine)
+    };
+    let rules = Rule::ALL.map(routine);
     let interpreter = Interpreter::new(script);
-    let script = &interpreter.script;
 
-    let first_state = interpreter.call(rules[Rule::Start as usize].as_ref()?, Vec::new(), None, |state| {
-        let layout = layout_of(state)?;
-        let mut cells = vec![0; layout.cells()];
-        write_state(state, &layout, &mut cells)?;
-        Ok((layout, cells))
-    });
-    let (layout, start) = diagnostics.report(first_state)?;
-    declarations::check_keys(script, &layout, &mentions, diagnostics);
+    let start = rules[Rule::Start as usize].as_ref()?;
+    let first_state = interpreter.call(start, Vec::new(), None, |state| Ok((layout_of(state)?, state.flatten_clone())));
+    let (layout, first_state) = diagnostics.report(first_state)?;
+    declarations::check_keys(&interpreter.script, &layout, &mentions, diagnostics);
+    let mut program = GameProgram {
+        header: declarations.everyone.map_or(0, |_| joint::blank_header(declarations.seats).len()),
+        fixed_cells: layout.cells(),
+        last_list: layout.last_list(),
+        layout,
+        start: Vec::new(),
+        declarations,
+        interpreter,
+        rules,
+        measures: Vec::new(),
+        standard: Vec::new(),
+        fused: Fused::default(),
+    };
+    diagnostics.report(lists::settle(&mut program, &first_state))?;
 
-    for (rule, routine) in Rule::ALL.into_iter().zip(&mut rules) {
+    for (rule, routine) in Rule::ALL.into_iter().zip(&mut program.rules) {
         if let Some(routine) = routine.as_mut().filter(|routine| routine.returns.is_some())
-            && let Err(notice) = compile(routine, script, &layout, compiling)
+            && let Err(notice) = compile(routine, &program.interpreter.script, &program.layout, compiling)
             // `move_name` gets no warning: it usually builds strings, which do not compile, and its speed is
             // unimportant.
             && rule != Rule::MoveName
@@ -99,8 +113,6 @@ fn build(
             diagnostics.warning(notice);
         }
     }
-    let mut program =
-        GameProgram { layout, start, declarations, interpreter, rules, measures: Vec::new(), fused: Fused::default() };
     let primitives = diagnostics.report(primitives::add_primitives(&mut program))?;
     for routine in &mut program.measures {
         if let Err(notice) = compile(routine, &program.interpreter.script, &program.layout, compiling) {

@@ -1,20 +1,25 @@
 //! Checks and converts the values that a game's interpreted functions return. Each error message is the end of a
 //! sentence, to which the caller adds a start such as "`moves` returned ".
 
-use plotwright_compiler::{Returns, range_of};
+use plotwright_compiler::{Returns, hash_step, range_of};
 use plotwright_core::text::{counted, grouped};
 use plotwright_core::{Error, Result, StateLayout, limits};
 use plotwright_language::{describe, score};
 use rhai::Dynamic;
 
-use super::states::write_state;
+use super::states::cells_of_state;
 
+const KEYS_HOLD: &str = "a key is made of integers, booleans, arrays and maps, as in `[state.cells, state.seat]`";
 const EVERY_BRANCH: &str = "end it with the value, and give each `if` there an `else`";
 
 /// Writes an interpreted function's result to `out`, in the same encoding that compiled code uses.
 pub fn write(value: &Dynamic, returns: Returns, layout: &StateLayout, out: &mut [u64]) -> Result<()> {
     match returns {
-        Returns::State => return write_state(value, layout, out),
+        Returns::State => {
+            let cells = cells_of_state(value, layout)?;
+            out[..cells.len()].copy_from_slice(&cells);
+        }
+        Returns::Hash => out[0] = hash_with(0, value)?,
         Returns::Moves => return write_moves(value, out),
         Returns::Numbers(count) => return write_numbers(value, &mut out[..count]),
         Returns::Integer => out[0] = integer(value)? as u64,
@@ -57,6 +62,26 @@ fn write_moves(value: &Dynamic, out: &mut [u64]) -> Result<()> {
         *cell = mv as u64;
     }
     Ok(())
+}
+
+fn hash_with(hash: u64, value: &Dynamic) -> Result<u64> {
+    if let Ok(number) = value.as_int().or_else(|_| value.as_bool().map(i64::from)) {
+        return Ok(hash_step(hash, number.cast_unsigned()));
+    }
+    if let Ok(items) = value.as_array_ref() {
+        return Ok(hash_step(items.iter().try_fold(hash, hash_with)?, items.len() as u64));
+    }
+    let map = value.as_map_ref().map_err(|_| unexpected(value, "a part of the state").help(KEYS_HOLD))?;
+    Ok(hash_step(map.values().try_fold(hash, hash_with)?, map.len() as u64))
+}
+
+/// Converts the result of `other_names`.
+pub fn names(value: &Dynamic) -> Result<Vec<String>> {
+    match value.as_array_ref() {
+        Ok(items) => items.iter().map(name).collect(),
+        Err(_) if value.is_unit() => Ok(Vec::new()),
+        Err(_) => Ok(vec![name(value)?]),
+    }
 }
 
 fn not_a_move(item: &Dynamic) -> Error {

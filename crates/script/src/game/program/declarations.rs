@@ -7,13 +7,15 @@ use plotwright_language::{
 };
 use rhai::Map;
 
-use super::functions::Rule;
-use super::goals::{GOAL, TEAMS, UNIT};
+use super::functions::{Rule, has_joint_moves};
+use super::goals::{GOAL, REPETITIONS, SEAT_NAMES, TEAMS, UNIT};
 use super::options::{self, DeclaredOption, OPTIONS};
 
 const SEATS: &str = "SEATS";
 const ACTIONS: &str = "ACTIONS";
 pub const CHANCE: &str = "CHANCE";
+pub const EVERYONE: &str = "EVERYONE";
+const OPTIONAL: [&str; 6] = [GOAL, TEAMS, UNIT, ACTIONS, REPETITIONS, SEAT_NAMES];
 /// The name of a scripted game's only step primitive.
 pub const MOVE: &str = "move";
 /// A game's primitives cannot have these names, which mean something else in a strategy.
@@ -31,6 +33,11 @@ pub struct GameDeclarations {
     pub chance: i64,
     /// Whether the game can have chance nodes.
     pub has_luck: bool,
+    /// The value of `EVERYONE`, if the game has moves that are made at once.
+    pub everyone: Option<i64>,
+    /// How often a position must come up to end the game.
+    pub repetitions: Option<usize>,
+    pub seat_names: Vec<String>,
 }
 
 pub struct DeclaredPrimitive {
@@ -52,10 +59,11 @@ impl Reader<'_> {
         self.check_constant_names();
         let seats = self.seats();
         let primitives = self.primitives();
-        let chance = self.chance();
+        let chance = self.special_actor(CHANCE, "chance acts");
         self.check_functions(&primitives);
 
-        let of_rules = Rule::ALL.into_iter().filter(|&rule| rule != Rule::Guess).map(|rule| rule.function_in(script));
+        let of_rules =
+            Rule::ALL.into_iter().filter(|&rule| rule != Rule::Guess).map(|rule| rule.function_in(script, mentions));
         let of_primitives = primitives.iter().map(|primitive| script.syntax.function(&primitive.name, 2));
         let pure: Vec<&Function> = of_rules.chain(of_primitives).flatten().collect();
         if !is_stored {
@@ -65,7 +73,22 @@ impl Reader<'_> {
         let (goals, unit) = (self.goal_and_teams(seats), self.unit());
         let options = options::read(script, self.diagnostics);
         let actions = script.constants.get(ACTIONS).and_then(|actions| actions.as_int().ok());
-        GameDeclarations { seats, goals, unit, actions, options, primitives, chance, has_luck }
+        let everyone =
+            has_joint_moves(script, mentions).then(|| self.special_actor(EVERYONE, "all seats move at once"));
+        let (repetitions, seat_names) = (self.repetitions(), self.seat_names(seats));
+        GameDeclarations {
+            seats,
+            goals,
+            unit,
+            actions,
+            options,
+            primitives,
+            chance,
+            has_luck,
+            everyone,
+            repetitions,
+            seat_names,
+        }
     }
 
     fn check_constant_names(&mut self) {
@@ -76,14 +99,14 @@ impl Reader<'_> {
                 !self.script.constants.contains_key(*known) && strsim::osa_distance(known, &name.to_uppercase()) <= 1
             };
             if !self.mentions.variables.contains(&name)
-                && let Some(known) = [SEATS, OPTIONS, PRIMITIVES, GOAL, TEAMS, UNIT, ACTIONS].into_iter().find(is_meant)
+                && let Some(known) = [SEATS, OPTIONS, PRIMITIVES].into_iter().chain(OPTIONAL).find(is_meant)
             {
                 let error = Error::script(format!("nothing reads `{name}`"))
                     .help(format!("did you mean `const {known}`?"))
                     .with_quick_fix(&name, known);
                 let error = self.script.linked.place(error, statement.at);
                 // An unused constant may be near one of these names by accident, so it is only a warning.
-                if [GOAL, TEAMS, UNIT, ACTIONS].contains(&known) {
+                if OPTIONAL.contains(&known) {
                     self.diagnostics.warning(error);
                 } else {
                     self.diagnostics.error(error);
@@ -109,12 +132,13 @@ impl Reader<'_> {
         1
     }
 
-    fn chance(&mut self) -> i64 {
-        match self.script.constants.get(CHANCE).and_then(|chance| chance.as_int().ok()) {
-            Some(chance) if !(0..limits::SEATS as i64).contains(&chance) => chance,
+    /// Reads `CHANCE` or `EVERYONE`, which a game may have replaced with a constant of its own.
+    fn special_actor(&mut self, name: &str, when: &str) -> i64 {
+        match self.script.constants.get(name).and_then(|actor| actor.as_int().ok()) {
+            Some(actor) if !(0..limits::SEATS as i64).contains(&actor) => actor,
             _ => {
-                let error = Error::script(format!("`{CHANCE}` is what `to_move` gives where chance acts"));
-                self.report(&[CHANCE], error.help("it is there already; give this constant another name"));
+                let error = Error::script(format!("`{name}` is what `to_move` gives where {when}"));
+                self.report(&[name], error.help("it is there already; give this constant another name"));
                 -1
             }
         }
@@ -155,11 +179,15 @@ impl Reader<'_> {
         let Self { script, mentions, .. } = *self;
         let is_unused = |function: &&Function| {
             let name = &function.name;
-            let is_rule = Rule::ALL.iter().any(|rule| rule.function_in(script).is_some_and(|own| own.name == *name));
+            let is_rule =
+                Rule::ALL.iter().any(|rule| rule.function_in(script, mentions).is_some_and(|own| own.name == *name));
             let is_primitive = primitives.iter().any(|primitive| primitive.name == *name);
             !is_rule && !is_primitive && !mentions.calls.contains(name) && !mentions.variables.contains(name)
         };
-        for rule in Rule::ALL.into_iter().filter(|rule| rule.function_in(script).is_none()) {
+        let has_joint_moves = has_joint_moves(script, mentions);
+        let is_missing =
+            |rule: &Rule| rule.function_in(script, mentions).is_none() && (has_joint_moves || *rule != Rule::MovesOf);
+        for rule in Rule::ALL.into_iter().filter(is_missing) {
             let is_near = |function: &&Function| strsim::osa_distance(rule.name(), &function.name.to_lowercase()) <= 1;
             let help = format!("write `fn {}`", rule.signature());
             if let Some(function) = script.syntax.functions.iter().filter(is_unused).find(is_near) {
@@ -167,13 +195,22 @@ impl Reader<'_> {
                 let problem = if name == rule.name() { "has the wrong parameters" } else { "is never called" };
                 let error = Error::script(format!("`{name}` {problem}")).help(help);
                 let error = if name == rule.name() { error } else { error.with_quick_fix(name, rule.name()) };
-                self.diagnostics.error(script.linked.place(error, function.at));
-            } else if rule.is_required() {
-                let error = Error::script(format!("the game has no `{}`", rule.name())).help(help);
+                let error = script.linked.place(error, function.at);
+                // Without one of these a game is only slower, or harder to type.
+                if matches!(rule, Rule::Key | Rule::FromText | Rule::ToText | Rule::OtherNames) {
+                    self.diagnostics.warning(error);
+                } else {
+                    self.diagnostics.error(error);
+                }
+            } else if rule.is_required(has_joint_moves) {
+                let name = if rule == Rule::MovesOf { rule.signature() } else { rule.name().to_owned() };
+                let error = Error::script(format!("the game has no `{name}`")).help(help);
                 self.diagnostics.error(script.linked.attribute(error));
             }
         }
-        if let (Some(guess), None) = (Rule::Guess.function_in(script), Rule::View.function_in(script)) {
+        if let (Some(guess), None) =
+            (Rule::Guess.function_in(script, mentions), Rule::View.function_in(script, mentions))
+        {
             let warning = Error::script("`guess` is never called, because there is no `view` to hide anything");
             self.diagnostics.warning(script.linked.place(warning, guess.at));
         }
@@ -207,7 +244,8 @@ pub fn check_keys(script: &LoadedScript, layout: &StateLayout, mentions: &Mentio
         statement.walk(&mut |expr| check(expr, None));
     }
     for function in &script.syntax.functions {
-        let is_rule = Rule::ALL.iter().any(|rule| rule.function_in(script).is_some_and(|own| own.at == function.at));
+        let is_rule =
+            Rule::ALL.iter().any(|rule| rule.function_in(script, mentions).is_some_and(|own| own.at == function.at));
         let own_name = function.parameters.first().filter(|name| is_rule && !binds_again(function, name));
         function.body.walk(&mut |expr| check(expr, own_name.map(String::as_str)));
     }

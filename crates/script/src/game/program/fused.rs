@@ -34,6 +34,7 @@ pub struct WeightedSum {
 }
 
 impl WeightedSum {
+    /// `view` is the script's own cells.
     #[inline]
     pub fn of(&self, view: &[u64], seat: usize) -> Option<f64> {
         self.code.as_ref()?.run_sum(view, seat, &self.weights)
@@ -48,7 +49,7 @@ impl GameProgram {
         &self,
         state: &[u64],
         mv: i64,
-        next: &mut [u64],
+        next: &mut Vec<u64>,
         turns: &mut Vec<i64>,
         first: usize,
     ) -> Result<(Actor, usize)> {
@@ -60,9 +61,15 @@ impl GameProgram {
 
     /// Like `step`, but only by the fused code. Returns `None` if `step` must be called.
     #[inline(always)]
-    pub fn fused_step(&self, state: &[u64], mv: i64, next: &mut [u64], turn: &mut [i64]) -> Option<(Actor, usize)> {
+    pub fn fused_step(&self, state: &[u64], mv: i64, next: &mut Vec<u64>, turn: &mut [i64]) -> Option<(Actor, usize)> {
         let code = self.fused.step.get()?.as_ref()?;
-        if code.run_step(state, mv, next, turn) { self.read_turn(turn) } else { None }
+        self.write_state(&[], next, |cells| code.run_step(state, mv, cells, turn).then_some(()).ok_or(())).ok()?;
+        self.read_turn(turn)
+    }
+
+    /// Makes the fused step now, so that a search by the clock does not lose its time to the compiler.
+    pub fn prepare_step(&self) {
+        self.fused.step.get_or_init(|| self.fuse_step());
     }
 
     pub fn steps_in_place(&self) -> bool {
@@ -97,7 +104,7 @@ impl GameProgram {
         &self,
         state: &[u64],
         mv: i64,
-        next: &mut [u64],
+        next: &mut Vec<u64>,
         turns: &mut Vec<i64>,
         first: usize,
     ) -> Result<(Actor, usize)> {
@@ -114,7 +121,7 @@ impl GameProgram {
     fn fuse_step(&self) -> Option<Compiled> {
         let [play, moves, to_move] =
             [Rule::Play, Rule::Moves, Rule::ToMove].map(|rule| self.rules[rule as usize].as_ref());
-        if [play, moves, to_move].into_iter().flatten().any(|routine| routine.code.is_none()) {
+        if self.header > 0 || [play, moves, to_move].into_iter().flatten().any(|routine| routine.code.is_none()) {
             return None;
         }
         self.fuse(play?, Fusion::Step { moves: &moves?.name, to_move: to_move.map(|routine| &*routine.name) })

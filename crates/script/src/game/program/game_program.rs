@@ -2,24 +2,33 @@
 
 use std::cell::RefCell;
 
-use plotwright_core::{Actor, Error, Result, Rng, StateLayout, limits};
+use plotwright_core::{Actor, Error, Result, Rng, StateLayout, limits, mix};
 use plotwright_language::fingerprint;
-use rhai::Map;
+use rhai::{Dynamic, Map};
+use twox_hash::XxHash3_64;
 
-use super::answers;
 use super::declarations::GameDeclarations;
 use super::functions::Rule;
 use super::fused::Fused;
+use super::primitives::Standard;
 use super::routine::{Call, Interpreter, Routine, as_returned_by};
-use super::states::value_of_state;
+use super::states::{cells_of_state, value_of_state};
+use super::{answers, joint};
 
 thread_local! {
     /// The output buffer of `moves`: a count, followed by the moves.
     static MOVES: RefCell<Vec<u64>> = RefCell::new(vec![0; 1 + limits::LEGAL_MOVES]);
+    /// Where a state with lists is written, since its size is not known beforehand.
+    static NEW_STATE: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
 }
 
 pub struct GameProgram {
     pub layout: StateLayout,
+    /// The cells before the script's own in every state. There are none unless the game has `joint` moves.
+    pub header: usize,
+    /// What `layout.cells()` and `layout.last_list()` give.
+    pub(super) fixed_cells: usize,
+    pub(super) last_list: Option<(usize, usize)>,
     pub start: Vec<u64>,
     pub declarations: GameDeclarations,
     pub(super) interpreter: Interpreter,
@@ -27,6 +36,8 @@ pub struct GameProgram {
     pub(super) rules: [Option<Routine>; Rule::ALL.len()],
     /// The function of each declared primitive, in order.
     pub(super) measures: Vec<Routine>,
+    /// The primitives that follow those.
+    pub(super) standard: Vec<Standard>,
     pub(super) fused: Fused,
 }
 
@@ -58,18 +69,64 @@ impl GameProgram {
     /// Appends the legal moves to `moves`, and returns who is to move.
     #[inline]
     pub fn turn(&self, state: &[u64], moves: &mut Vec<i64>) -> Result<Actor> {
-        let count = MOVES.with_borrow_mut(|found| {
-            self.call(Rule::Moves, state, 0, found)?;
+        if self.header > 0 {
+            return self.turn_with_joint_moves(state, moves);
+        }
+        if self.list_moves(Rule::Moves, state, 0, moves)? == 0 {
+            return Ok(Actor::Nobody);
+        }
+        self.actor_numbered(self.to_move(state)?)
+    }
+
+    /// Appends the moves that `rule` gives, and returns their number.
+    #[inline]
+    pub(super) fn list_moves(&self, rule: Rule, state: &[u64], seat: i64, moves: &mut Vec<i64>) -> Result<usize> {
+        MOVES.with_borrow_mut(|found| {
+            self.call(rule, state, seat, found)?;
             let count = found[0] as usize;
             moves.extend_from_slice(bytemuck::cast_slice(&found[1..][..count]));
             Ok(count)
-        })?;
-        if count == 0 {
-            return Ok(Actor::Nobody);
-        }
-        let mut seat = [0];
-        self.call(Rule::ToMove, state, 0, &mut seat)?;
-        self.actor_numbered(seat[0] as i64)
+        })
+    }
+
+    #[inline]
+    pub(super) fn to_move(&self, state: &[u64]) -> Result<i64> {
+        let mut actor = [self.declarations.everyone.unwrap_or(0).cast_unsigned()];
+        self.call(Rule::ToMove, state, 0, &mut actor)?;
+        Ok(actor[0].cast_signed())
+    }
+
+    /// The cells that hold the script's own state.
+    #[inline(always)]
+    pub fn own_cells<'a>(&self, state: &'a [u64]) -> &'a [u64] {
+        &state[self.header..]
+    }
+
+    /// A hash of all that the script's state holds.
+    #[inline]
+    pub fn hash(&self, state: &[u64]) -> u64 {
+        XxHash3_64::oneshot(bytemuck::cast_slice(self.own_cells(state)))
+    }
+
+    /// A hash that is equal for positions that the game counts as the same.
+    #[inline]
+    pub fn key(&self, state: &[u64], actor: Actor) -> Result<u64> {
+        let Some(routine) = &self.rules[Rule::Key as usize] else { return Ok(self.hash(state)) };
+        let mut key = [0];
+        self.run(routine, state, 0, &mut key)?;
+        // A joint move is the same position, whichever seat is asked first.
+        let mover = if let (Actor::Seat(seat), 0) = (actor, self.header) { seat + 1 } else { 0 };
+        Ok(mix(key[0], mover as u64))
+    }
+
+    /// Flattens a state in which no seat has yet chosen a move.
+    pub fn flattened(&self, state: &Dynamic) -> Result<Vec<u64>> {
+        let header = if self.header > 0 { joint::blank_header(self.seats()) } else { Vec::new() };
+        Ok([header, cells_of_state(state, &self.layout)?].concat())
+    }
+
+    pub fn value_of(&self, state: &[u64]) -> Dynamic {
+        value_of_state(&self.layout, self.own_cells(state))
     }
 
     /// Reads what `to_move` returned.
@@ -83,8 +140,49 @@ impl GameProgram {
     }
 
     #[inline]
-    pub fn play(&self, state: &[u64], mv: i64, next: &mut [u64]) -> Result<()> {
-        self.call(Rule::Play, state, mv, next)
+    pub fn play(&self, state: &[u64], mv: i64, next: &mut Vec<u64>) -> Result<()> {
+        if self.header > 0 {
+            return self.play_with_joint_moves(state, mv, next);
+        }
+        self.make_state(Rule::Play, Call::new(state, mv), &[], next)
+    }
+
+    /// Calls a function that returns a state. If the game does not define it, the state stays as it is.
+    #[inline]
+    pub(super) fn make_state(&self, rule: Rule, call: Call<'_>, header: &[u64], out: &mut Vec<u64>) -> Result<()> {
+        let Some(routine) = &self.rules[rule as usize] else {
+            out.clear();
+            out.extend(header.iter().chain(call.state));
+            return Ok(());
+        };
+        self.write_state(header, out, |cells| {
+            let has_run = call.rng.is_none() && routine.run(call.state, call.argument, cells);
+            if has_run { Ok(()) } else { self.run_slow_path(routine, call, cells) }
+        })
+    }
+
+    /// Makes `out` the header, followed by the state that `write` puts in the cells that it is given.
+    #[inline(always)]
+    pub(super) fn write_state<E>(
+        &self,
+        header: &[u64],
+        out: &mut Vec<u64>,
+        write: impl FnOnce(&mut [u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some((last_list, item_cells)) = self.last_list else {
+            out.resize(header.len() + self.fixed_cells, 0);
+            out[..header.len()].copy_from_slice(header);
+            return write(&mut out[header.len()..]);
+        };
+        NEW_STATE.with_borrow_mut(|cells| {
+            cells.resize(cells.len().max(self.fixed_cells + limits::LIST_CELLS), 0);
+            write(cells)?;
+            let start = StateLayout::start_of_list(cells, last_list);
+            out.clear();
+            out.extend_from_slice(header);
+            out.extend_from_slice(&cells[..start + 1 + cells[start] as usize * item_cells]);
+            Ok(())
+        })
     }
 
     #[inline]
@@ -124,25 +222,26 @@ impl GameProgram {
         Ok(())
     }
 
-    /// Writes what `seat` can see of `state` to `view`. Does nothing if the game has no `view` function.
+    /// Writes what `seat` can see of `state` to `view`. That leaves out what others have chosen for a joint move.
     #[inline]
-    pub fn view(&self, state: &[u64], seat: usize, view: &mut [u64]) -> Result<()> {
-        self.call(Rule::View, state, seat as i64, view)
+    pub fn view(&self, state: &[u64], seat: usize, view: &mut Vec<u64>) -> Result<()> {
+        self.make_state(Rule::View, Call::new(self.own_cells(state), seat as i64), &state[..self.header], view)?;
+        self.ask_first(view, seat);
+        Ok(())
     }
 
-    /// Determinizes `view`: writes a random full state that fits it. Does nothing if the game has no `guess` function.
-    pub fn guess(&self, view: &[u64], seat: usize, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
-        let Some(routine) = &self.rules[Rule::Guess as usize] else { return Ok(()) };
-        let call = Call { rng: Some(rng), ..Call::new(view, seat as i64) };
-        self.run_slow_path(routine, call, state)
+    /// Determinizes `view`: writes a random full state that fits it.
+    pub fn guess(&self, view: &[u64], seat: usize, rng: &mut Rng, state: &mut Vec<u64>) -> Result<()> {
+        let call = Call { rng: Some(rng), ..Call::new(self.own_cells(view), seat as i64) };
+        self.make_state(Rule::Guess, call, &view[..self.header], state)
     }
 
     pub fn move_name(&self, state: &[u64], mv: i64) -> Result<String> {
         let Some(routine) = &self.rules[Rule::MoveName as usize] else { return Ok(mv.to_string()) };
         let mut word = [0];
         let name = match &routine.code {
-            Some(code) if routine.run(state, mv, &mut word) => code.text_of(word[0]),
-            _ => self.interpret(routine, Call::new(state, mv), answers::name)?,
+            Some(code) if routine.run(self.own_cells(state), mv, &mut word) => code.text_of(word[0]),
+            _ => self.interpret(routine, Call::new(self.own_cells(state), mv), answers::name)?,
         };
         if name.trim().is_empty() || name.chars().count() > limits::MOVE_NAME_CHARS {
             let problem = format!("{name:?} for the move {mv}; a name has 1 to {} characters", limits::MOVE_NAME_CHARS);
@@ -151,26 +250,56 @@ impl GameProgram {
         Ok(name)
     }
 
+    /// The other names by which a record may give this move.
+    pub fn other_names(&self, state: &[u64], mv: i64) -> Result<Vec<String>> {
+        let Some(routine) = &self.rules[Rule::OtherNames as usize] else { return Ok(Vec::new()) };
+        self.interpret(routine, Call::new(self.own_cells(state), mv), answers::names)
+    }
+
+    /// The state that a FEN or the like stands for. `None` if the game has no `from_text`.
+    pub fn state_of_text(&self, text: &str) -> Option<Result<Vec<u64>>> {
+        let routine = self.rules[Rule::FromText as usize].as_ref()?;
+        Some(self.interpreter.call(routine, vec![text.into()], None, |state| self.flattened(state)))
+    }
+
+    pub fn to_text(&self, state: &[u64]) -> Result<Option<String>> {
+        let write = |routine| self.interpret(routine, Call::new(self.own_cells(state), 0), answers::drawing);
+        self.rules[Rule::ToText as usize].as_ref().map(write).transpose()
+    }
+
     /// Draws a state as text, with line breaks between the rows.
     pub fn draw(&self, state: &[u64]) -> Result<String> {
         match &self.rules[Rule::Draw as usize] {
-            Some(routine) => self.interpret(routine, Call::new(state, 0), answers::drawing),
+            Some(routine) => self.interpret(routine, Call::new(self.own_cells(state), 0), answers::drawing),
             None => Ok(self.printed(state)),
         }
     }
 
     /// Formats a state with one `key: value` on each line.
     pub fn printed(&self, state: &[u64]) -> String {
-        let map: Map = value_of_state(&self.layout, state).try_cast().unwrap_or_default();
+        let map: Map = self.value_of(state).try_cast().unwrap_or_default();
         let lines: Vec<String> = map.iter().map(|(key, value)| format!("{key}: {value}")).collect();
         lines.join("\n")
     }
 
-    /// Computes a primitive, and writes one cell for each of its columns. Integers and lists are written as integers,
-    /// and other types as the bits of a float.
+    /// Returns `None` for a primitive that the game declares.
+    #[inline]
+    pub fn standard(&self, primitive: usize) -> Option<Standard> {
+        self.standard.get(primitive.checked_sub(self.measures.len())?).copied()
+    }
+
+    /// Computes a declared primitive, and writes one cell for each of its columns. Integers and lists are written as
+    /// integers, and other types as the bits of a float.
     #[inline]
     pub fn measure(&self, primitive: usize, state: &[u64], seat: usize, out: &mut [u64]) -> Result<()> {
         self.run(&self.measures[primitive], state, seat as i64, out)
+    }
+
+    /// Like `measure`, but only by compiled code. Returns false if `measure` must be called, or for a standard
+    /// primitive.
+    #[inline(always)]
+    pub fn measure_compiled(&self, primitive: usize, state: &[u64], seat: usize, out: &mut [u64]) -> bool {
+        self.measures.get(primitive).is_some_and(|routine| routine.run(self.own_cells(state), seat as i64, out))
     }
 
     /// Points an error at the definition of one of the game's functions.
@@ -197,13 +326,14 @@ impl GameProgram {
 
     #[inline]
     fn run(&self, routine: &Routine, state: &[u64], argument: i64, out: &mut [u64]) -> Result<()> {
+        let state = self.own_cells(state);
         if routine.run(state, argument, out) {
             return Ok(());
         }
         self.run_slow_path(routine, Call::new(state, argument), out)
     }
 
-    fn returned(&self, rule: Rule, error: Error) -> Error {
+    pub(super) fn returned(&self, rule: Rule, error: Error) -> Error {
         self.blame(rule, as_returned_by(rule.name(), error))
     }
 
@@ -211,7 +341,8 @@ impl GameProgram {
     fn seat_out_of_range(&self, seat: i64) -> Error {
         let error = Error::script(format!("{seat}, which is a seat out of range"));
         let seats = self.seats();
-        let help = format!("`SEATS` is {seats}, so it must give a number from 0 to {}, or `CHANCE`", seats - 1);
+        let others = if self.header > 0 { "`CHANCE` or `EVERYONE`" } else { "or `CHANCE`" };
+        let help = format!("`SEATS` is {seats}, so it must give a number from 0 to {}, {others}", seats - 1);
         self.returned(Rule::ToMove, error.help(help))
     }
 }

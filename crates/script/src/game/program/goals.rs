@@ -1,4 +1,4 @@
-//! Reads the constants `GOAL`, `TEAMS` and `UNIT`, in which a game declares what it is played for.
+//! Reads the constants in which a game declares who plays it, what for, and when a repeated position ends it.
 
 use plotwright_core::text::printable;
 use plotwright_core::{Declared, Error, Goal, Result, Teams, limits};
@@ -10,6 +10,8 @@ use super::declarations::Reader;
 pub const GOAL: &str = "GOAL";
 pub const TEAMS: &str = "TEAMS";
 pub const UNIT: &str = "UNIT";
+pub const SEAT_NAMES: &str = "SEAT_NAMES";
+pub const REPETITIONS: &str = "REPETITIONS";
 
 impl Reader<'_> {
     pub fn goal_and_teams(&mut self, seats: usize) -> Declared {
@@ -21,7 +23,20 @@ impl Reader<'_> {
         self.constant(UNIT, Dynamic::is_string, unit)
     }
 
-    /// Reads one of the three constants. Their names are common words, so one that has another type and that the game
+    pub fn seat_names(&mut self, seats: usize) -> Vec<String> {
+        self.constant(SEAT_NAMES, |_| false, |value| seat_names(value, seats)).unwrap_or_default()
+    }
+
+    /// A game that reads `REPETITIONS` itself has a rule of its own for them.
+    pub fn repetitions(&mut self) -> Option<usize> {
+        if self.mentions.variables.contains(REPETITIONS) {
+            None
+        } else {
+            self.constant(REPETITIONS, Dynamic::is_int, repetitions)
+        }
+    }
+
+    /// Reads one of the constants. Their names are common words, so one that has another type and that the game
     /// itself reads, as in `score >= GOAL`, is taken for the game's own and ignored.
     fn constant<T>(
         &mut self,
@@ -71,4 +86,27 @@ fn unit(value: &Dynamic) -> Result<String> {
     }
     let message = format!("`{UNIT}` must be text of 1 to {} characters, not {}", limits::UNIT_CHARS, describe(value));
     Err(Error::script(message).help("it is what screens call the score, as in `const UNIT = \"chips\";`"))
+}
+
+/// There may be more names than seats, for a game whose number of seats is an option.
+fn seat_names(value: &Dynamic, seats: usize) -> Result<Vec<String>> {
+    let name = |item: &Dynamic| {
+        let name = item.as_immutable_string_ref().ok()?;
+        (1..=limits::UNIT_CHARS).contains(&name.trim().chars().count()).then(|| printable(name.trim()))
+    };
+    let names = value.as_array_ref().ok().and_then(|items| items.get(..seats)?.iter().map(name).collect());
+    names.ok_or_else(|| {
+        let most = limits::UNIT_CHARS;
+        Error::script(format!("`{SEAT_NAMES}` must name each of the {seats} seats, in 1 to {most} characters"))
+            .help("write one such as `[\"White\", \"Black\"]`")
+    })
+}
+
+fn repetitions(value: &Dynamic) -> Result<usize> {
+    let count = value.as_int().ok().filter(|count| (2..=limits::REPETITIONS).contains(count));
+    count.map(|count| count as usize).ok_or_else(|| {
+        let most = limits::REPETITIONS;
+        Error::script(format!("`{REPETITIONS}` must be a whole number from 2 to {most}, not {}", describe(value)))
+            .help("it is how often a position must come up to end the game: 3 in chess")
+    })
 }

@@ -11,7 +11,6 @@ use rhai::Dynamic;
 
 use super::GameProgram;
 use super::declarations::MOVE;
-use super::functions::Rule;
 use super::routine::{Call, Routine};
 use crate::lock;
 
@@ -27,7 +26,7 @@ pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
     let script = &program.interpreter.script;
     for declared in &program.declarations.primitives {
         let Some(function) = script.syntax.function(&declared.name, 2) else { continue };
-        let mut routine = Routine::new(function, Some(Returns::Number), false);
+        let mut routine = Routine::new(function, Some(Returns::Number));
         let value_type =
             match routine.lower(script, &program.layout, ArrayCapacity::Usual).map(|lowered| lowered.result) {
                 Ok(Shape::Int) => ValueType::Int,
@@ -47,14 +46,44 @@ pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
         measures.push(routine);
     }
     program.measures = measures;
-    primitives.push(Primitive::step(MOVE, ValueType::Int, "The move, as the game's `moves` gives it"));
+    let standard = Standard::ALL.into_iter().map(|standard| (standard, standard.primitive()));
+    for (standard, primitive) in standard {
+        if primitives.iter().all(|own| own.name != primitive.name) {
+            program.standard.push(standard);
+            primitives.push(primitive);
+        }
+    }
     Ok(primitives)
+}
+
+/// A primitive that every game has, unless it declares one of the same name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standard {
+    Move,
+    Seat,
+    ToMove,
+    IsOver,
+    Payoff,
+}
+
+impl Standard {
+    const ALL: [Self; 5] = [Self::Move, Self::Seat, Self::ToMove, Self::IsOver, Self::Payoff];
+
+    fn primitive(self) -> Primitive {
+        match self {
+            Self::Move => Primitive::step(MOVE, ValueType::Int, "The move, as the game's `moves` gives it"),
+            Self::Seat => Primitive::board("seat", ValueType::Int, "The seat that the board is measured for"),
+            Self::ToMove => Primitive::board("to_move", ValueType::Int, "The seat that is to move, or -1 if none is"),
+            Self::IsOver => Primitive::board("is_over", ValueType::Bool, "Whether the game has ended"),
+            Self::Payoff => Primitive::board("payoff", ValueType::Int, "Your payoff, if the game ended here"),
+        }
+    }
 }
 
 fn infer_type_by_calling(program: &GameProgram, routine: &Routine, samples: &[(Vec<u64>, usize)]) -> Result<ValueType> {
     let mut values: Vec<Dynamic> = Vec::new();
     for (view, seat) in samples {
-        let call = Call::new(view, *seat as i64);
+        let call = Call::new(program.own_cells(view), *seat as i64);
         // An error is ignored here. It is reported when play reaches it, together with the moves that led there.
         let Ok(value) = program.interpret(routine, call, |value| Ok(value.clone())) else {
             break;
@@ -94,7 +123,7 @@ fn first_turns(program: &GameProgram) -> Vec<(Vec<u64>, usize)> {
         let Ok(actor @ (Actor::Seat(_) | Actor::Chance)) = program.turn(&state, &mut moves) else { break };
         if let Actor::Seat(seat) = actor {
             let mut view = state.clone();
-            if program.has(Rule::View) && program.view(&state, seat, &mut view).is_err() {
+            if program.view(&state, seat, &mut view).is_err() {
                 break;
             }
             samples.push((view, seat));

@@ -8,7 +8,7 @@ use plotwright_language::{At, Declarations, Function, LoadedScript, engine, mete
 use rhai::{CallFnOptions, Dynamic, Engine, Scope};
 
 use super::states::value_of_state;
-use super::{GameProgram, answers};
+use super::{GameProgram, answers, joint};
 
 /// A game's script, with an interpreter for it.
 pub struct Interpreter {
@@ -25,12 +25,17 @@ pub struct Routine {
     roomier: OnceLock<Option<Compiled>>,
     arity: usize,
     at: At,
-    may_draw: bool,
+    pub may_draw: bool,
+    /// The number of seats, if this is `play_all`.
+    pub joint_moves: Option<usize>,
 }
 
 /// The arguments of a call to one of a game's functions.
 pub struct Call<'a> {
+    /// The script's own cells, without the header of a joint move.
     pub state: &'a [u64],
+    /// The argument of `play_all`, in the form that compiled code reads. It is empty for any other function.
+    pub moves: &'a [u64],
     /// A move or a seat.
     pub argument: i64,
     pub rng: Option<&'a mut Rng>,
@@ -39,7 +44,7 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     #[inline]
     pub fn new(state: &'a [u64], argument: i64) -> Self {
-        Self { state, argument, rng: None }
+        Self { state, moves: &[], argument, rng: None }
     }
 }
 
@@ -89,7 +94,7 @@ impl Interpreter {
 
 impl Routine {
     /// Creates an interpreted routine. Call `compile` to give it machine code.
-    pub fn new(function: &Function, returns: Option<Returns>, may_draw: bool) -> Self {
+    pub fn new(function: &Function, returns: Option<Returns>) -> Self {
         Self {
             name: function.name.clone(),
             returns,
@@ -97,7 +102,8 @@ impl Routine {
             roomier: OnceLock::new(),
             arity: function.parameters.len(),
             at: function.at,
-            may_draw,
+            may_draw: false,
+            joint_moves: None,
         }
     }
 
@@ -116,7 +122,8 @@ impl Routine {
         let (Some(returns), Some(function)) = (self.returns, script.syntax.function(&self.name, self.arity)) else {
             return Err(plotwright_compiler::interpreted(&self.name, "it is seldom called"));
         };
-        let signature = RuleSignature { layout, returns, may_draw: self.may_draw, fusion };
+        let signature =
+            RuleSignature { layout, returns, may_draw: self.may_draw, joint_moves: self.joint_moves, fusion };
         plotwright_compiler::lower_function(Target::Rule(signature, room), function, script, &Declarations::default())
     }
 
@@ -133,27 +140,31 @@ impl Routine {
     }
 
     /// The fast path, for a function that draws no random numbers. Returns false if `run_slow_path` must be called.
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, state: &[u64], argument: i64, out: &mut [u64]) -> bool {
         self.code.as_ref().is_some_and(|code| code.run_rule(state, argument, None, out))
     }
 }
 
 impl GameProgram {
-    /// Makes a call that `run` cannot: with a random generator, with larger arrays, or at last in the interpreter.
+    /// Makes a call that `run` cannot: with a random generator or joint moves, with larger arrays, or at last in
+    /// the interpreter.
     #[cold]
     pub(super) fn run_slow_path(&self, routine: &Routine, mut call: Call<'_>, out: &mut [u64]) -> Result<()> {
         let mut tries = |code: &Compiled| {
             // Use a copy of the generator, so that a call that bails does not advance it.
             let mut copy = call.rng.as_deref().cloned();
-            let has_run = code.run_rule(call.state, call.argument, copy.as_mut(), out);
+            let has_run = match call.moves {
+                [] => code.run_rule(call.state, call.argument, copy.as_mut(), out),
+                moves => code.run_joint_rule(call.state, moves, out),
+            };
             if has_run && let (Some(rng), Some(used)) = (&mut call.rng, copy) {
                 **rng = used;
             }
             has_run
         };
         if let Some(code) = &routine.code {
-            if routine.may_draw && tries(code) {
+            if (routine.may_draw || routine.joint_moves.is_some()) && tries(code) {
                 return Ok(());
             }
             if code.grows_arrays && routine.roomier(&self.interpreter.script, &self.layout).is_some_and(tries) {
@@ -170,7 +181,8 @@ impl GameProgram {
         call: Call<'_>,
         read: impl FnOnce(&Dynamic) -> Result<T>,
     ) -> Result<T> {
-        let mut arguments = vec![value_of_state(&self.layout, call.state), call.argument.into()];
+        let second = if call.moves.is_empty() { call.argument.into() } else { joint::value_of_moves(call.moves) };
+        let mut arguments = vec![value_of_state(&self.layout, call.state), second];
         arguments.truncate(routine.arity);
         self.interpreter.call(routine, arguments, call.rng, read)
     }

@@ -19,8 +19,7 @@ pub fn layout_of(state: &Dynamic) -> Result<StateLayout> {
         let size = grouped(layout.numbers());
         let limit = grouped(limits::STATE_NUMBERS);
         return Err(Error::script(format!("a state of {size} numbers, which is larger than the limit of {limit}"))
-            .help("keep in it only what changes in play; the rest can be a constant")
-            .note(format!("an array that starts empty counts as {}", limits::LIST_ITEMS)));
+            .help("keep in it only what changes in play; the rest can be a constant"));
     }
     Ok(layout)
 }
@@ -55,28 +54,58 @@ fn layout_of_part(value: &Dynamic, path: &str, depth: usize) -> Result<StateLayo
 }
 
 fn layout_of_array(items: &[Dynamic], path: &str, depth: usize) -> Result<StateLayout> {
-    let Some(first) = items.first() else { return Ok(StateLayout::List) };
+    let Some(first) = items.first() else { return Ok(StateLayout::List(Box::new(StateLayout::Int))) };
     let mut common = layout_of_part(first, &format!("{path}[0]"), depth + 1)?;
     for (index, item) in items.iter().enumerate().skip(1) {
         let layout = layout_of_part(item, &format!("{path}[{index}]"), depth + 1)?;
         if layout == common {
             continue;
         }
-        if !fits_a_list(&layout) || !fits_a_list(&common) {
-            let message = format!("a state whose `{path}[{index}]` is not of the same kind as `{path}[0]`");
-            return Err(
-                Error::script(message).help("the items of an array must be alike; give the others keys of their own")
-            );
+        let (
+            StateLayout::Array(one, _) | StateLayout::List(one),
+            StateLayout::Array(other, _) | StateLayout::List(other),
+        ) = (&common, &layout)
+        else {
+            return Err(unlike_items(path, index));
+        };
+        // An empty array says nothing of its items.
+        let item = if matches!(layout, StateLayout::List(_)) || one == other {
+            one
+        } else if matches!(common, StateLayout::List(_)) && **one == StateLayout::Int {
+            other
+        } else {
+            return Err(unlike_items(path, index));
+        };
+        if item.last_list().is_some() {
+            return Err(unlike_items(path, index));
         }
-        common = StateLayout::List;
+        common = StateLayout::List(item.clone());
     }
     Ok(StateLayout::Array(Box::new(common), items.len()))
 }
 
-fn fits_a_list(layout: &StateLayout) -> bool {
+fn unlike_items(path: &str, index: usize) -> Error {
+    Error::script(format!("a state whose `{path}[{index}]` is not of the same kind as `{path}[0]`"))
+        .help("the items of an array must be alike; give the others keys of their own")
+}
+
+/// A list is taken to hold integers until it is seen with something else in it. Returns whether this state shows that.
+pub fn learn_items(layout: &mut StateLayout, value: &Dynamic) -> bool {
     match layout {
-        StateLayout::Array(item, length) => **item == StateLayout::Int && *length <= limits::LIST_ITEMS,
-        other => *other == StateLayout::List,
+        StateLayout::List(item) if **item == StateLayout::Int => {
+            let first = value.as_array_ref().ok().and_then(|items| layout_of_part(items.first()?, "", 1).ok());
+            let seen = first.filter(|seen| *seen != StateLayout::Int && seen.last_list().is_none());
+            seen.map(|seen| **item = seen).is_some()
+        }
+        StateLayout::Array(item, _) => {
+            value.as_array_ref().is_ok_and(|items| items.iter().any(|value| learn_items(item, value)))
+        }
+        StateLayout::Map(fields) => value.as_map_ref().is_ok_and(|map| {
+            fields
+                .iter_mut()
+                .any(|field| map.get(field.name.as_str()).is_some_and(|it| learn_items(&mut field.layout, it)))
+        }),
+        _ => false,
     }
 }
 
@@ -103,86 +132,97 @@ impl LayoutMismatch {
     }
 }
 
-/// Flattens a state into `cells`. The caller prefixes errors with, for example, "`play` returned ".
-pub fn write_state(state: &Dynamic, layout: &StateLayout, cells: &mut [u64]) -> Result<()> {
+/// Flattens a state. The caller prefixes errors with, for example, "`play` returned ".
+pub fn cells_of_state(state: &Dynamic, layout: &StateLayout) -> Result<Vec<u64>> {
     if !state.is_map() {
         let error = Error::script(format!("{}, not a state", describe(state)));
         return Err(error.help("end it with the state, on a line of its own, and give each `return` the state too"));
     }
-    write_part(state, layout, cells).map_err(|LayoutMismatch { path, problem, help }| {
+    let mut writer = Writer { cells: vec![0; layout.cells()], most: layout.cells() + limits::LIST_CELLS };
+    writer.part(state, layout, 0).map_err(|LayoutMismatch { path, problem, help }| {
         Error::script(format!("a state that has changed shape: `state{path}` {problem}"))
             .help(help.as_deref().unwrap_or(SAME_SHAPE))
-    })
+    })?;
+    Ok(writer.cells)
 }
 
-fn write_part(value: &Dynamic, layout: &StateLayout, cells: &mut [u64]) -> Result<(), LayoutMismatch> {
-    match layout {
-        StateLayout::Int => cells[0] = value.as_int().map_err(|_| LayoutMismatch::of_type(value, "an integer"))? as u64,
-        StateLayout::Bool => {
-            cells[0] = boolean_cell(value.as_bool().map_err(|_| LayoutMismatch::of_type(value, "a boolean"))?)
-        }
-        StateLayout::Array(item, length) => {
-            let items = value.as_array_ref().map_err(|_| LayoutMismatch::of_type(value, "an array"))?;
-            if items.len() != *length {
-                let problem = format!("has {}, not {length}", counted(items.len() as u64, "item"));
-                let help =
-                    "an array keeps the length that `start` gave it: start it empty, or mark what is gone with -1";
-                return Err(LayoutMismatch { help: Some(help.to_owned()), ..LayoutMismatch::new(problem) });
+struct Writer {
+    cells: Vec<u64>,
+    most: usize,
+}
+
+impl Writer {
+    fn part(&mut self, value: &Dynamic, layout: &StateLayout, at: usize) -> Result<(), LayoutMismatch> {
+        let not = |wanted: &str| LayoutMismatch::of_type(value, wanted);
+        match layout {
+            StateLayout::Int => self.cells[at] = value.as_int().map_err(|_| not("an integer"))? as u64,
+            StateLayout::Bool => self.cells[at] = boolean_cell(value.as_bool().map_err(|_| not("a boolean"))?),
+            StateLayout::Array(item, length) => {
+                let items = value.as_array_ref().map_err(|_| not("an array"))?;
+                if items.len() != *length {
+                    let problem = format!("has {}, not {length}", counted(items.len() as u64, "item"));
+                    let help =
+                        "an array keeps the length that `start` gave it: start it empty, or mark what is gone with -1";
+                    return Err(LayoutMismatch { help: Some(help.to_owned()), ..LayoutMismatch::new(problem) });
+                }
+                self.items(&items, item, at)?;
             }
-            write_items(&items, item, cells)?;
+            StateLayout::List(item) => self.list(&value.as_array_ref().map_err(|_| not("an array"))?, item, at)?,
+            StateLayout::Map(fields) => self.fields(&*value.as_map_ref().map_err(|_| not("a map"))?, fields, at)?,
         }
-        StateLayout::List => {
-            let items = value.as_array_ref().map_err(|_| LayoutMismatch::of_type(value, "an array"))?;
-            let limit = limits::LIST_ITEMS;
-            let help = Some(format!("an array that starts empty holds up to {limit} integers, and nothing else"));
-            if items.len() > limit {
-                let problem = format!("has {} items, which is past the limit of its size", grouped(items.len()));
-                return Err(LayoutMismatch { help, ..LayoutMismatch::new(problem) });
-            }
-            cells[..layout.cells()].fill(0);
-            write_items(&items, &StateLayout::Int, cells).map_err(|mismatch| LayoutMismatch { help, ..mismatch })?;
-        }
-        StateLayout::Map(fields) => {
-            let map = value.as_map_ref().map_err(|_| LayoutMismatch::of_type(value, "a map"))?;
-            write_fields(&map, fields, cells)?;
-        }
+        Ok(())
     }
-    Ok(())
-}
 
-fn write_items(items: &[Dynamic], layout: &StateLayout, cells: &mut [u64]) -> Result<(), LayoutMismatch> {
-    cells[0] = items.len() as u64;
-    for (index, (item, cells)) in items.iter().zip(cells[1..].chunks_mut(layout.cells())).enumerate() {
-        write_part(item, layout, cells).map_err(|mismatch| mismatch.within(&format!("[{index}]")))?;
+    fn list(&mut self, items: &[Dynamic], item: &StateLayout, at: usize) -> Result<(), LayoutMismatch> {
+        let start = self.cells.len();
+        let end = start + 1 + items.len() * item.cells();
+        if end > self.most {
+            let problem = format!("has {} items, which is past the limit of its size", grouped(items.len()));
+            let help = format!("the arrays that start empty hold {} numbers between them", grouped(limits::LIST_CELLS));
+            return Err(LayoutMismatch { help: Some(help), ..LayoutMismatch::new(problem) });
+        }
+        self.cells.resize(end, 0);
+        self.cells[at] = ((start - at) * size_of::<u64>()) as u64;
+        let help = "the items of an array that grows are all alike, and hold no such array themselves";
+        self.items(items, item, start).map_err(|mismatch| LayoutMismatch { help: Some(help.to_owned()), ..mismatch })
     }
-    Ok(())
-}
 
-fn write_fields(map: &Map, fields: &[StateField], cells: &mut [u64]) -> Result<(), LayoutMismatch> {
-    let names = || fields.iter().map(|field| field.name.as_str());
-    if let Some(new) = map.keys().find(|key| !names().any(|name| name == key.as_str())) {
-        let help = plotwright_core::text::closest(new, names()).map(|near| format!("did you mean `{near}`?"));
-        return Err(LayoutMismatch { help, ..LayoutMismatch::new(format!("has a new key, `{new}`")) });
+    fn items(&mut self, items: &[Dynamic], layout: &StateLayout, at: usize) -> Result<(), LayoutMismatch> {
+        self.cells[at] = items.len() as u64;
+        let size = layout.cells();
+        for (index, item) in items.iter().enumerate() {
+            self.part(item, layout, at + 1 + index * size)
+                .map_err(|mismatch| mismatch.within(&format!("[{index}]")))?;
+        }
+        Ok(())
     }
-    let mut first = 0;
-    for StateField { name, layout } in fields {
-        let value = map.get(name.as_str()).ok_or_else(|| LayoutMismatch::new(format!("has lost the key `{name}`")))?;
-        write_part(value, layout, &mut cells[first..]).map_err(|mismatch| mismatch.within(&format!(".{name}")))?;
-        first += layout.cells();
+
+    fn fields(&mut self, map: &Map, fields: &[StateField], mut at: usize) -> Result<(), LayoutMismatch> {
+        let names = || fields.iter().map(|field| field.name.as_str());
+        if let Some(new) = map.keys().find(|key| !names().any(|name| name == key.as_str())) {
+            let help = plotwright_core::text::closest(new, names()).map(|near| format!("did you mean `{near}`?"));
+            return Err(LayoutMismatch { help, ..LayoutMismatch::new(format!("has a new key, `{new}`")) });
+        }
+        for StateField { name, layout } in fields {
+            let value =
+                map.get(name.as_str()).ok_or_else(|| LayoutMismatch::new(format!("has lost the key `{name}`")))?;
+            self.part(value, layout, at).map_err(|mismatch| mismatch.within(&format!(".{name}")))?;
+            at += layout.cells();
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 pub fn value_of_state(layout: &StateLayout, cells: &[u64]) -> Dynamic {
-    let items = |item: &StateLayout| -> Array {
-        let each = cells[1..].chunks(item.cells()).take(cells[0] as usize);
-        each.map(|cells| value_of_state(item, cells)).collect()
+    let items = |item: &StateLayout, cells: &[u64]| -> Array {
+        let size = item.cells();
+        (0..cells[0] as usize).map(|index| value_of_state(item, &cells[1 + index * size..])).collect()
     };
     match layout {
         StateLayout::Int => (cells[0] as i64).into(),
         StateLayout::Bool => is_true(cells[0]).into(),
-        StateLayout::Array(item, _) => items(item).into(),
-        StateLayout::List => items(&StateLayout::Int).into(),
+        StateLayout::Array(item, _) => items(item, cells).into(),
+        StateLayout::List(item) => items(item, &cells[StateLayout::start_of_list(cells, 0)..]).into(),
         StateLayout::Map(fields) => {
             let mut map = Map::new();
             let mut first = 0;

@@ -1,0 +1,496 @@
+//! Chess, by FIDE's laws. A draw by threefold repetition or by the fifty-move rule is claimed at once.
+//!
+//! Squares are numbered a1 = 0, b1 = 1, and so on up to h8 = 63. A set of squares is one integer with a bit for each, a
+//! bitboard. A move is `from + 64 * to`, plus 4,096 times the kind of piece that a pawn becomes.
+const SEATS = 2;
+const SEAT_NAMES = ["White", "Black"];
+const GOAL = "win";
+const REPETITIONS = 3;
+const ACTIONS = 6 * 4096;
+const PRIMITIVES = #{
+    material: "Your pieces less the rival's, in pawns: 3 for a knight or a bishop, 5 for a rook, 9 for a queen",
+    pieces: "How many pieces are on the board, kings and pawns included",
+    phase: "How far off the ending is: 1 for each knight or bishop on the board, 2 for a rook, 4 for a queen",
+    mobility: "The squares that your knights, bishops, rooks and queens could go to, less the rival's",
+    centre: "Your pawns, knights and bishops on the 16 middle squares, the inner four counting twice, less the rival's",
+    passed_pawns: "For each of your pawns that no pawn can stop, the square of the ranks it has gone, less the rival's",
+    weak_pawns: "Your doubled and isolated pawns, less the rival's",
+    open_rooks: "Your rooks on files that have none of your pawns, less the rival's",
+    bishop_pair: "1 if only you have two bishops, and -1 if only the rival has",
+    king_shelter: "Your pawns next to your king, less the rival's next to theirs",
+    in_check: "Whether the side to move is in check",
+    cells: "Each square, from your own back rank: 0 if empty, 1 to 6 for your pawn to king, 7 to 12 for the rival's",
+};
+
+const WHITE = 0;
+const BLACK = 1;
+const PAWN = 1;
+const KNIGHT = 2;
+const BISHOP = 3;
+const ROOK = 4;
+const QUEEN = 5;
+const KING = 6;
+const NONE = -1;
+// In `state.squares` a white piece is its kind, and a black one is minus that. This has their letters, from -6 to 6.
+const LETTERS = "kqrbnp.PNBRQK";
+const FIRST_POSITION = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
+const FILE_A = 0x0101_0101_0101_0101;
+const FILE_H = FILE_A << 7;
+const BACK_RANKS = 0xFF | (0xFF << 56);
+const LIGHT_SQUARES = 0x55AA_55AA_55AA_55AA;
+// `state.castling` is the set of rooks that may still castle. These are their squares, in the order of "KQkq".
+const CORNERS = [7, 0, 63, 56];
+
+// Each is [files, ranks]. The first four lead to higher squares, and they are straight and diagonal by turns.
+const DIRECTIONS = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+const STRAIGHT = 0;
+const DIAGONAL = 1;
+const JUMPS = [[1, 2], [2, 1], [2, -1], [1, -2], [-1, -2], [-2, -1], [-2, 1], [-1, 2]];
+const RAYS = DIRECTIONS.map(|direction| reach_table([direction], 7));
+const LINES = [STRAIGHT, DIAGONAL].map(|first| (0..64).map(|square| slides(square, first, 0)));
+const KING_REACH = reach_table(DIRECTIONS, 1);
+const KNIGHT_REACH = reach_table(JUMPS, 1);
+
+// For each square, the squares that are up to `most` of one of these steps away.
+fn reach_table(steps, most) {
+    let table = [];
+    for square in 0..64 {
+        let reach = 0;
+        for step in steps {
+            for count in 1..=most {
+                let file = square % 8 + count * step[0];
+                let rank = square / 8 + count * step[1];
+                if file < 0 || file > 7 || rank < 0 || rank > 7 { break; }
+                reach |= 1 << (8 * rank + file);
+            }
+        }
+        table.push(reach);
+    }
+    table
+}
+
+// ---- The rules
+
+fn start() { from_text(FIRST_POSITION) }
+
+fn to_move(state) { state.seat }
+
+fn moves(state) {
+    if state.quiet_moves >= 100 || is_dead(state) { return []; }
+    legal_moves(state)
+}
+
+fn play(state, move) {
+    let from = move % 64;
+    let to = move / 64 % 64;
+    let seat = state.seat;
+    let kind = abs(state.squares[from]);
+    state.quiet_moves = if kind == PAWN || state.squares[to] != 0 { 0 } else { state.quiet_moves + 1 };
+    state.lift(from);
+    state.lift(if kind == PAWN && to == state.en_passant { to - forward(seat) } else { to });
+    state.put(to, seat, if move >= 4096 { move / 4096 } else { kind });
+    if kind == KING && abs(to - from) == 2 {
+        state.lift(if to > from { from + 3 } else { from - 4 });
+        state.put((from + to) / 2, seat, ROOK);
+    }
+    let disturbed = (1 << from) | (1 << to) | if kind == KING { 0xFF << (56 * seat) } else { 0 };
+    state.castling = without(state.castling, disturbed);
+    state.move_number += seat;
+    state.seat = 1 - seat;
+    state.en_passant = NONE;
+    if kind == PAWN && abs(to - from) == 16 { state.allow_en_passant((from + to) / 2); }
+    state
+}
+
+fn payoff(state, seat) {
+    if !in_check(state, seat) || !legal_moves(state).is_empty() { 0 } else if state.seat == seat { -1 } else { 1 }
+}
+
+// The two counts of moves are left out, or no position would ever come up twice.
+fn key(state) { #{ kinds: state.kinds, sides: state.sides, rights: [state.seat, state.castling, state.en_passant] } }
+
+fn put(square, seat, kind) {
+    this.squares[square] = if seat == WHITE { kind } else { -kind };
+    this.kinds[kind] |= 1 << square;
+    this.sides[seat] |= 1 << square;
+}
+
+fn lift(square) {
+    let piece = this.squares[square];
+    if piece == 0 { return; }
+    this.squares[square] = 0;
+    this.kinds[abs(piece)] ^= 1 << square;
+    this.sides[if piece > 0 { WHITE } else { BLACK }] ^= 1 << square;
+}
+
+// The square is noted only if the capture is legal, since positions that allow the same moves count as the same.
+fn allow_en_passant(square) {
+    let takers = pawn_attacks(1 << square, 1 - this.seat) & own(this, this.seat, PAWN);
+    while takers != 0 {
+        if is_safe(this, takers.trailing_zeros(), square, square - forward(this.seat)) { this.en_passant = square; }
+        takers = without_first(takers);
+    }
+}
+
+// Whether too few pieces are left for any checkmate.
+fn is_dead(state) {
+    let kinds = state.kinds;
+    if (kinds[PAWN] | kinds[ROOK] | kinds[QUEEN]) != 0 { return false; }
+    let light_bishops = kinds[BISHOP] & LIGHT_SQUARES;
+    let is_one_colour = light_bishops == 0 || light_bishops == kinds[BISHOP];
+    (kinds[KNIGHT] | kinds[BISHOP]).count_ones() <= 1 || (kinds[KNIGHT] == 0 && is_one_colour)
+}
+
+fn legal_moves(state) {
+    let seat = state.seat;
+    let king = king_of(state, seat);
+    let checkers = attackers(state, king, seat, occupied(state));
+    // Out of check, only a piece that may be pinned can expose the king. In check, any piece must take or block.
+    let risky = if checkers == 0 { maybe_pinned(state, king) } else { -1 };
+    let useful = if checkers == 0 { -1 } else { checkers | attacks(QUEEN, king, occupied(state)) };
+    let list = [];
+    for kind in KNIGHT..=KING {
+        let pieces = own(state, seat, kind);
+        while pieces != 0 {
+            let from = pieces.trailing_zeros();
+            pieces = without_first(pieces);
+            let targets = without(attacks(kind, from, occupied(state)), state.sides[seat]);
+            if kind != KING { targets &= useful; }
+            let needs_test = kind == KING || risky[from];
+            while targets != 0 {
+                let to = targets.trailing_zeros();
+                targets = without_first(targets);
+                if !needs_test || is_safe(state, from, to, to) { list.push(from + 64 * to); }
+            }
+        }
+    }
+
+    let pawns = own(state, seat, PAWN);
+    let ahead = advanced(pawns, seat);
+    let one = without(ahead, occupied(state));
+    let two = without(advanced(one, seat), occupied(state)) & (0xFF << (24 + 8 * seat));
+    let prey = (state.sides[1 - seat] & useful) | if state.en_passant == NONE { 0 } else { 1 << state.en_passant };
+    list.add_pawn_moves(state, without(ahead << 1, FILE_A) & prey, forward(seat) + 1, risky);
+    list.add_pawn_moves(state, without(ahead.unsigned_shift_right(1), FILE_H) & prey, forward(seat) - 1, risky);
+    list.add_pawn_moves(state, one & useful, forward(seat), risky);
+    list.add_pawn_moves(state, two & useful, 2 * forward(seat), risky);
+
+    if checkers == 0 {
+        if may_castle(state, king, 3, 0b0110_0000) { list.push(king + 64 * (king + 2)); }
+        if may_castle(state, king, -4, 0b0000_1110) { list.push(king + 64 * (king - 2)); }
+    }
+    list
+}
+
+// Adds a move to each of the targets, from the square that lies `step` before it.
+fn add_pawn_moves(state, targets, step, risky) {
+    while targets != 0 {
+        let to = targets.trailing_zeros();
+        targets = without_first(targets);
+        let from = to - step;
+        let taken = if to == state.en_passant { to - forward(state.seat) } else { to };
+        if (risky[from] || taken != to) && !is_safe(state, from, to, taken) { continue; }
+        if BACK_RANKS[to] {
+            for kind in [QUEEN, ROOK, BISHOP, KNIGHT] { this.push(from + 64 * to + 4096 * kind); }
+        } else {
+            this.push(from + 64 * to);
+        }
+    }
+}
+
+// `between` has the files between the king and the rook, which stands `offset` squares from it.
+fn may_castle(state, king, offset, between) {
+    let rank = 56 * state.seat;
+    let step = sign(offset);
+    state.castling[rank + 4 + offset] && (occupied(state) & (between << rank)) == 0
+        && is_safe(state, king, king + step, king + step) && is_safe(state, king, king + 2 * step, king + 2 * step)
+}
+
+// Whether the mover's king is out of check after a move that captures whatever stands on `taken`.
+fn is_safe(state, from, to, taken) {
+    let king = king_of(state, state.seat);
+    let blockers = without(occupied(state), (1 << from) | (1 << taken)) | (1 << to);
+    without(attackers(state, if from == king { to } else { king }, state.seat, blockers), 1 << taken) == 0
+}
+
+// The pieces next in line from the king, where a rival's piece that slides that way is somewhere on those lines.
+fn maybe_pinned(state, king) {
+    let found = 0;
+    for first in [STRAIGHT, DIAGONAL] {
+        if sliders_on_lines(state, king, 1 - state.seat, first) != 0 { found |= slides(king, first, occupied(state)); }
+    }
+    found
+}
+
+// The pieces of the seat's rival that attack a square.
+fn attackers(state, square, seat, blockers) {
+    let kinds = state.kinds;
+    let rivals = state.sides[1 - seat];
+    let found = (pawn_attacks(1 << square, seat) & kinds[PAWN])
+        | (KNIGHT_REACH[square] & kinds[KNIGHT])
+        | (KING_REACH[square] & kinds[KING]);
+    for first in [STRAIGHT, DIAGONAL] {
+        let sliders = sliders_on_lines(state, square, 1 - seat, first);
+        if sliders != 0 { found |= slides(square, first, blockers) & sliders; }
+    }
+    found & rivals
+}
+
+// The seat's pieces that could slide to a square on an empty board, either STRAIGHT or DIAGONAL.
+fn sliders_on_lines(state, square, seat, first) {
+    let sliders = state.kinds[QUEEN] | state.kinds[if first == STRAIGHT { ROOK } else { BISHOP }];
+    LINES[first][square] & sliders & state.sides[seat]
+}
+
+fn attacks(kind, square, blockers) {
+    if kind == KNIGHT { return KNIGHT_REACH[square]; }
+    if kind == KING { return KING_REACH[square]; }
+    let straight = if kind == BISHOP { 0 } else { slides(square, STRAIGHT, blockers) };
+    straight | if kind == ROOK { 0 } else { slides(square, DIAGONAL, blockers) }
+}
+
+// The squares along every other direction from `first`, up to the nearest blocker. Adding a corner, from which no ray
+// goes further, saves asking whether there is one.
+fn slides(square, first, blockers) {
+    let found = 0;
+    for direction in [first, first + 2] {
+        let up = RAYS[direction][square];
+        let down = RAYS[direction + 4][square];
+        found |= without(up, RAYS[direction][((up & blockers) | (1 << 63)).trailing_zeros()]);
+        found |= without(down, RAYS[direction + 4][63 - ((down & blockers) | 1).leading_zeros()]);
+    }
+    found
+}
+
+fn pawn_attacks(pawns, seat) { beside(advanced(pawns, seat)) }
+
+fn advanced(squares, seat) { if seat == WHITE { squares << 8 } else { squares.unsigned_shift_right(8) } }
+
+fn beside(squares) { without(squares << 1, FILE_A) | without(squares.unsigned_shift_right(1), FILE_H) }
+
+fn forward(seat) { 8 - 16 * seat }
+
+fn occupied(state) { state.sides[WHITE] | state.sides[BLACK] }
+
+fn own(state, seat, kind) { state.kinds[kind] & state.sides[seat] }
+
+fn king_of(state, seat) { own(state, seat, KING).trailing_zeros() }
+
+fn without(squares, others) { squares ^ (squares & others) }
+
+fn without_first(squares) { squares & squares.wrapping_sub(1) }
+
+// ---- Notation
+
+// As in UCI: e2e4, e1g1 for castling, and e7e8q.
+fn move_name(state, move) {
+    let promotion = if move >= 4096 { `${LETTERS[6 - move / 4096]}` } else { "" };
+    square_name(move % 64) + square_name(move / 64 % 64) + promotion
+}
+
+// Algebraic notation, with and without the file and the rank that tell two like pieces apart: Nf3, Ngf3, exd5, e8=Q.
+fn other_names(state, move) {
+    let from = square_name(move % 64);
+    let to = square_name(move / 64 % 64);
+    let kind = abs(state.squares[move % 64]);
+    if kind == KING && from[0] == 'e' && to[0] == 'g' { return ["O-O", "0-0"]; }
+    if kind == KING && from[0] == 'e' && to[0] == 'c' { return ["O-O-O", "0-0-0"]; }
+    if kind == PAWN {
+        let name = if from[0] == to[0] { to } else { `${from[0]}x${to}` };
+        let promotion = LETTERS[6 + move / 4096];
+        return if move >= 4096 { [`${name}=${promotion}`, `${name}${promotion}`] } else { [name, `${from}-${to}`] };
+    }
+    let piece = LETTERS[6 + kind];
+    let capture = if state.squares[move / 64 % 64] == 0 { "" } else { "x" };
+    ["", from[0], from[1], from].map(|origin| `${piece}${origin}${capture}${to}`) + [`${piece}${to}`]
+}
+
+fn square_name(square) { `${"abcdefgh"[square % 8]}${square / 8 + 1}` }
+
+// Reads a FEN. Its two counts may be left out, as in EPD, and whatever follows is then ignored.
+fn from_text(text) {
+    let fields = text.split();
+    if fields.len() < 2 { throw `a FEN has the pieces, and then who is to move, as in "${FIRST_POSITION}"`; }
+    fields.pad(6, "-");
+    let seat = ["w", "b"].index_of(fields[1].to_lower());
+    if seat < 0 { throw `the side to move must be w or b, not "${fields[1]}"`; }
+    let has_counts = is_count(fields[4]);
+    let state = #{
+        squares: (0..64).map(|square| 0),
+        kinds: [0, 0, 0, 0, 0, 0, 0],
+        sides: [0, 0],
+        seat: seat,
+        castling: 0,
+        en_passant: NONE,
+        quiet_moves: if has_counts { parse_int(fields[4]) } else { 0 },
+        move_number: if has_counts && is_count(fields[5]) { max(1, parse_int(fields[5])) } else { 1 },
+    };
+    state.read_pieces(fields[0]);
+    state.read_castling(fields[2]);
+    state.read_en_passant(fields[3]);
+    state
+}
+
+fn is_count(word) { word.len() < 10 && word.to_chars().all(|digit| digit in "0123456789") }
+
+fn read_pieces(field) {
+    let ranks = field.split("/");
+    if ranks.len() != 8 { throw `a FEN has 8 ranks with / between them, and this has ${ranks.len()}`; }
+    for (letters, index) in ranks {
+        let file = 0;
+        for letter in letters {
+            let piece = LETTERS.index_of(letter) - 6;
+            if letter in "12345678" {
+                file += parse_int(letter.to_string());
+            } else if piece < -6 || piece == 0 {
+                throw `rank ${8 - index} has "${letter}", which is neither a piece nor a count of empty squares`;
+            } else {
+                if file < 8 { this.put(56 - 8 * index + file, if piece > 0 { WHITE } else { BLACK }, abs(piece)); }
+                file += 1;
+            }
+        }
+        if file != 8 { throw `rank ${8 - index}, "${letters}", has ${file} squares, not 8`; }
+    }
+    for seat in [WHITE, BLACK] {
+        if own(this, seat, KING).count_ones() != 1 { throw `${SEAT_NAMES[seat]} must have exactly one king`; }
+    }
+    if (this.kinds[PAWN] & BACK_RANKS) != 0 { throw "a pawn cannot stand on the first or the last rank"; }
+    let waiting = 1 - this.seat;
+    if attackers(this, king_of(this, waiting), waiting, occupied(this)) != 0 {
+        throw `${SEAT_NAMES[waiting]} is in check, and it is not ${SEAT_NAMES[waiting]}'s move`;
+    }
+}
+
+// A right is dropped if its king or rook has moved.
+fn read_castling(field) {
+    if field == "-" { return; }
+    for letter in field {
+        let right = "KQkq".index_of(letter);
+        if right < 0 { throw `the rights to castle are some of KQkq, or -, and not "${field}"`; }
+        let seat = right / 2;
+        if king_of(this, seat) == 4 + 56 * seat { this.castling |= own(this, seat, ROOK) & (1 << CORNERS[right]); }
+    }
+}
+
+fn read_en_passant(field) {
+    if field == "-" { return; }
+    let first = 40 - 24 * this.seat;
+    let square = (first..first + 8).filter(|square| square_name(square) == field).pop();
+    if square == () { throw `en passant needs a square on rank ${first / 8 + 1}, or -, and not "${field}"`; }
+    let has_passed = own(this, 1 - this.seat, PAWN)[square - forward(this.seat)] && this.squares[square] == 0;
+    if has_passed { this.allow_en_passant(square); }
+}
+
+fn to_text(state) {
+    let pieces = "";
+    for rank in range(7, -1, -1) {
+        for file in 0..8 { pieces += LETTERS[6 + state.squares[8 * rank + file]]; }
+        if rank > 0 { pieces += "/"; }
+    }
+    for count in range(8, 0, -1) { pieces.replace("........".sub_string(0, count), count.to_string()); }
+    let rights = "";
+    for (corner, right) in CORNERS {
+        if state.castling[corner] { rights += "KQkq"[right]; }
+    }
+    if rights == "" { rights = "-"; }
+    let en_passant = if state.en_passant == NONE { "-" } else { square_name(state.en_passant) };
+    `${pieces} ${"wb"[state.seat]} ${rights} ${en_passant} ${state.quiet_moves} ${state.move_number}`
+}
+
+fn draw(state) {
+    let rows = [];
+    for rank in range(7, -1, -1) {
+        let text = `${rank + 1}`;
+        for file in 0..8 { text += ` ${LETTERS[6 + state.squares[8 * rank + file]]}`; }
+        rows.push(text);
+    }
+    rows + ["  a b c d e f g h"]
+}
+
+// ---- What strategies can read
+
+// How many more of these squares hold the seat's pieces than the rival's.
+fn lead(state, seat, squares) {
+    (squares & state.sides[seat]).count_ones() - (squares & state.sides[1 - seat]).count_ones()
+}
+
+fn material(state, seat) {
+    let kinds = state.kinds;
+    lead(state, seat, kinds[PAWN]) + 3 * lead(state, seat, kinds[KNIGHT] | kinds[BISHOP])
+        + 5 * lead(state, seat, kinds[ROOK]) + 9 * lead(state, seat, kinds[QUEEN])
+}
+
+fn pieces(state, seat) { occupied(state).count_ones() }
+
+fn phase(state, seat) {
+    let kinds = state.kinds;
+    (kinds[KNIGHT] | kinds[BISHOP]).count_ones() + 2 * kinds[ROOK].count_ones() + 4 * kinds[QUEEN].count_ones()
+}
+
+fn mobility(state, seat) { reach(state, seat) - reach(state, 1 - seat) }
+
+fn reach(state, seat) {
+    let count = 0;
+    for kind in KNIGHT..=QUEEN {
+        let pieces = own(state, seat, kind);
+        while pieces != 0 {
+            count += without(attacks(kind, pieces.trailing_zeros(), occupied(state)), state.sides[seat]).count_ones();
+            pieces = without_first(pieces);
+        }
+    }
+    count
+}
+
+fn centre(state, seat) {
+    let small = state.kinds[PAWN] | state.kinds[KNIGHT] | state.kinds[BISHOP];
+    lead(state, seat, small & 0x3C3C_3C3C_0000) + lead(state, seat, small & 0x18_1800_0000)
+}
+
+fn passed_pawns(state, seat) { passers(state, seat) - passers(state, 1 - seat) }
+
+fn passers(state, seat) {
+    let watched = ahead(own(state, 1 - seat, PAWN), 1 - seat);
+    let pawns = without(own(state, seat, PAWN), watched | beside(watched));
+    let total = 0;
+    while pawns != 0 {
+        let gone = (pawns.trailing_zeros() ^ (56 * seat)) / 8 - 1;
+        total += gone * gone;
+        pawns = without_first(pawns);
+    }
+    total
+}
+
+// The squares in front of these, as the seat faces.
+fn ahead(squares, seat) {
+    let found = advanced(squares, seat);
+    for bits in [8, 16, 32] { found |= if seat == WHITE { found << bits } else { found.unsigned_shift_right(bits) }; }
+    found
+}
+
+fn files_of(squares) { squares | ahead(squares, WHITE) | ahead(squares, BLACK) }
+
+fn weak_pawns(state, seat) { lead(state, seat, weak(own(state, WHITE, PAWN)) | weak(own(state, BLACK, PAWN))) }
+
+fn weak(pawns) { (pawns & ahead(pawns, WHITE)) | without(pawns, beside(files_of(pawns))) }
+
+fn open_rooks(state, seat) { lead(state, seat, unblocked_rooks(state, WHITE) | unblocked_rooks(state, BLACK)) }
+
+fn unblocked_rooks(state, seat) { without(own(state, seat, ROOK), files_of(own(state, seat, PAWN))) }
+
+fn bishop_pair(state, seat) {
+    own(state, seat, BISHOP).count_ones().min(2) / 2 - own(state, 1 - seat, BISHOP).count_ones().min(2) / 2
+}
+
+fn king_shelter(state, seat) { lead(state, seat, shelter(state, WHITE) | shelter(state, BLACK)) }
+
+fn shelter(state, seat) { KING_REACH[king_of(state, seat)] & own(state, seat, PAWN) }
+
+fn in_check(state, seat) { attackers(state, king_of(state, state.seat), state.seat, occupied(state)) != 0 }
+
+fn cells(state, seat) {
+    (0..64).map(|square| {
+        let piece = state.squares[square ^ (56 * seat)] * (1 - 2 * seat);
+        if piece < 0 { 6 - piece } else { piece }
+    })
+}

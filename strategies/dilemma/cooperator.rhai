@@ -1,0 +1,4 @@
+//! Always cooperates.
+const GAME = "dilemma";
+
+fn choose(turn, w) { "cooperate" }

@@ -1,0 +1,4 @@
+//! Always defects.
+const GAME = "dilemma";
+
+fn choose(turn, w) { "defect" }

@@ -1,0 +1,4 @@
+//! Defects first, and then does what the rival did last.
+const GAME = "dilemma";
+
+fn choose(turn, w) { if turn.board.played == 0 || turn.board.rival_defected { "defect" } else { "cooperate" } }

@@ -1,0 +1,4 @@
+//! Makes any legal move.
+const GAME = "leduc";
+
+fn choose(turn, w) { pick(turn.moves) }

@@ -1,0 +1,4 @@
+//! Places each disc on any legal cell.
+const GAME = "reversi";
+
+fn choose(turn, w) { pick(turn.moves) }
