@@ -37,6 +37,8 @@ const FIRST_POSITION = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1
 
 const FILE_A = 0x0101_0101_0101_0101;
 const FILE_H = FILE_A << 7;
+// Where a step of -2 to 2 files would land, if it left the board and came in at the other side.
+const WRAPPED = [FILE_H | (FILE_A << 6), FILE_H, 0, FILE_A, FILE_A | (FILE_A << 1)];
 const BACK_RANKS = 0xFF | (0xFF << 56);
 const LIGHT_SQUARES = 0x55AA_55AA_55AA_55AA;
 // `state.castling` is the set of rooks that may still castle. These are their squares, in the order of "KQkq".
@@ -47,28 +49,11 @@ const DIRECTIONS = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1],
 const STRAIGHT = 0;
 const DIAGONAL = 1;
 const JUMPS = [[1, 2], [2, 1], [2, -1], [1, -2], [-1, -2], [-2, -1], [-2, 1], [-1, 2]];
-const RAYS = DIRECTIONS.map(|direction| reach_table([direction], 7));
+// For each square, the squares that are in line with it on an empty board, or a step away.
+const RAYS = DIRECTIONS.map(|direction| (0..64).map(|square| slid(1 << square, direction, -1)));
 const LINES = [STRAIGHT, DIAGONAL].map(|first| (0..64).map(|square| slides(square, first, 0)));
-const KING_REACH = reach_table(DIRECTIONS, 1);
-const KNIGHT_REACH = reach_table(JUMPS, 1);
-
-// For each square, the squares that are up to `most` of one of these steps away.
-fn reach_table(steps, most) {
-    let table = [];
-    for square in 0..64 {
-        let reach = 0;
-        for step in steps {
-            for count in 1..=most {
-                let file = square % 8 + count * step[0];
-                let rank = square / 8 + count * step[1];
-                if file < 0 || file > 7 || rank < 0 || rank > 7 { break; }
-                reach |= 1 << (8 * rank + file);
-            }
-        }
-        table.push(reach);
-    }
-    table
-}
+const KING_REACH = (0..64).map(|square| stepped_each_way(1 << square, DIRECTIONS));
+const KNIGHT_REACH = (0..64).map(|square| stepped_each_way(1 << square, JUMPS));
 
 // ---- The rules
 
@@ -150,18 +135,16 @@ fn legal_moves(state) {
     let risky = if checkers == 0 { maybe_pinned(state, king) } else { -1 };
     let useful = if checkers == 0 { -1 } else { checkers | attacks(QUEEN, king, occupied(state)) };
     let list = [];
-    for kind in KNIGHT..=KING {
+    for kind in KNIGHT..=QUEEN {
         let pieces = own(state, seat, kind);
         while pieces != 0 {
             let from = pieces.trailing_zeros();
             pieces = without_first(pieces);
-            let targets = without(attacks(kind, from, occupied(state)), state.sides[seat]);
-            if kind != KING { targets &= useful; }
-            let needs_test = kind == KING || risky[from];
+            let targets = without(attacks(kind, from, occupied(state)), state.sides[seat]) & useful;
             while targets != 0 {
                 let to = targets.trailing_zeros();
                 targets = without_first(targets);
-                if !needs_test || is_safe(state, from, to, to) { list.push(from + 64 * to); }
+                if !risky[from] || is_safe(state, from, to, to) { list.push(from + 64 * to); }
             }
         }
     }
@@ -171,14 +154,18 @@ fn legal_moves(state) {
     let one = without(ahead, occupied(state));
     let two = without(advanced(one, seat), occupied(state)) & (0xFF << (24 + 8 * seat));
     let prey = (state.sides[1 - seat] & useful) | if state.en_passant == NONE { 0 } else { 1 << state.en_passant };
-    list.add_pawn_moves(state, without(ahead << 1, FILE_A) & prey, forward(seat) + 1, risky);
-    list.add_pawn_moves(state, without(ahead.unsigned_shift_right(1), FILE_H) & prey, forward(seat) - 1, risky);
+    list.add_pawn_moves(state, stepped(ahead, [1, 0]) & prey, forward(seat) + 1, risky);
+    list.add_pawn_moves(state, stepped(ahead, [-1, 0]) & prey, forward(seat) - 1, risky);
     list.add_pawn_moves(state, one & useful, forward(seat), risky);
     list.add_pawn_moves(state, two & useful, 2 * forward(seat), risky);
 
-    if checkers == 0 {
-        if may_castle(state, king, 3, 0b0110_0000) { list.push(king + 64 * (king + 2)); }
-        if may_castle(state, king, -4, 0b0000_1110) { list.push(king + 64 * (king - 2)); }
+    let guarded = attacked_by(state, 1 - seat, without(occupied(state), 1 << king));
+    let targets = without(KING_REACH[king], state.sides[seat] | guarded);
+    if may_castle(state, 7, 0b0110_0000, guarded & (0b0111_0000 << (56 * seat))) { targets |= 1 << (king + 2); }
+    if may_castle(state, 0, 0b0000_1110, guarded & (0b0001_1100 << (56 * seat))) { targets |= 1 << (king - 2); }
+    while targets != 0 {
+        list.push(king + 64 * targets.trailing_zeros());
+        targets = without_first(targets);
     }
     list
 }
@@ -199,19 +186,16 @@ fn add_pawn_moves(state, targets, step, risky) {
     }
 }
 
-// `between` has the files between the king and the rook, which stands `offset` squares from it.
-fn may_castle(state, king, offset, between) {
+// `between` has the files between the king and the rook, and `dangers` the attacked squares on the king's way.
+fn may_castle(state, rook_file, between, dangers) {
     let rank = 56 * state.seat;
-    let step = sign(offset);
-    state.castling[rank + 4 + offset] && (occupied(state) & (between << rank)) == 0
-        && is_safe(state, king, king + step, king + step) && is_safe(state, king, king + 2 * step, king + 2 * step)
+    state.castling[rank + rook_file] && (occupied(state) & (between << rank)) == 0 && dangers == 0
 }
 
-// Whether the mover's king is out of check after a move that captures whatever stands on `taken`.
+// Whether the mover's king is out of check after another piece moves, and captures whatever stands on `taken`.
 fn is_safe(state, from, to, taken) {
-    let king = king_of(state, state.seat);
     let blockers = without(occupied(state), (1 << from) | (1 << taken)) | (1 << to);
-    without(attackers(state, if from == king { to } else { king }, state.seat, blockers), 1 << taken) == 0
+    without(attackers(state, king_of(state, state.seat), state.seat, blockers), 1 << taken) == 0
 }
 
 // The pieces next in line from the king, where a rival's piece that slides that way is somewhere on those lines.
@@ -231,21 +215,28 @@ fn attackers(state, square, seat, blockers) {
         | (KNIGHT_REACH[square] & kinds[KNIGHT])
         | (KING_REACH[square] & kinds[KING]);
     for first in [STRAIGHT, DIAGONAL] {
-        let sliders = sliders_on_lines(state, square, 1 - seat, first);
-        if sliders != 0 { found |= slides(square, first, blockers) & sliders; }
+        let in_line = sliders_on_lines(state, square, 1 - seat, first);
+        if in_line != 0 { found |= slides(square, first, blockers) & in_line; }
     }
     found & rivals
 }
 
 // The seat's pieces that could slide to a square on an empty board, either STRAIGHT or DIAGONAL.
-fn sliders_on_lines(state, square, seat, first) {
-    let sliders = state.kinds[QUEEN] | state.kinds[if first == STRAIGHT { ROOK } else { BISHOP }];
-    LINES[first][square] & sliders & state.sides[seat]
+fn sliders_on_lines(state, square, seat, first) { LINES[first][square] & sliders(state, seat, first) }
+
+fn sliders(state, seat, first) {
+    own(state, seat, QUEEN) | own(state, seat, if first == STRAIGHT { ROOK } else { BISHOP })
+}
+
+// Every square that the seat attacks.
+fn attacked_by(state, seat, blockers) {
+    let found = pawn_attacks(own(state, seat, PAWN), seat) | KING_REACH[king_of(state, seat)];
+    for (direction, index) in DIRECTIONS { found |= slid(sliders(state, seat, index % 2), direction, -1 ^ blockers); }
+    found | stepped_each_way(own(state, seat, KNIGHT), JUMPS)
 }
 
 fn attacks(kind, square, blockers) {
     if kind == KNIGHT { return KNIGHT_REACH[square]; }
-    if kind == KING { return KING_REACH[square]; }
     let straight = if kind == BISHOP { 0 } else { slides(square, STRAIGHT, blockers) };
     straight | if kind == ROOK { 0 } else { slides(square, DIAGONAL, blockers) }
 }
@@ -263,11 +254,32 @@ fn slides(square, first, blockers) {
     found
 }
 
+// Slides all the pieces at once, over the open squares and one further. Each round goes twice as far as the last.
+fn slid(pieces, direction, open) {
+    let bits = direction[0] + 8 * direction[1];
+    open = without(open, WRAPPED[2 + direction[0]]);
+    for steps in [1, 2, 4] {
+        pieces |= open & shifted(pieces, steps * bits);
+        open &= shifted(open, steps * bits);
+    }
+    stepped(pieces, direction)
+}
+
+fn stepped_each_way(squares, steps) {
+    let found = 0;
+    for step in steps { found |= stepped(squares, step); }
+    found
+}
+
+fn stepped(squares, step) { without(shifted(squares, step[0] + 8 * step[1]), WRAPPED[2 + step[0]]) }
+
+fn shifted(squares, bits) { if bits > 0 { squares << bits } else { squares.unsigned_shift_right(-bits) } }
+
 fn pawn_attacks(pawns, seat) { beside(advanced(pawns, seat)) }
 
-fn advanced(squares, seat) { if seat == WHITE { squares << 8 } else { squares.unsigned_shift_right(8) } }
+fn advanced(squares, seat) { if seat == WHITE { shifted(squares, 8) } else { shifted(squares, -8) } }
 
-fn beside(squares) { without(squares << 1, FILE_A) | without(squares.unsigned_shift_right(1), FILE_H) }
+fn beside(squares) { stepped(squares, [1, 0]) | stepped(squares, [-1, 0]) }
 
 fn forward(seat) { 8 - 16 * seat }
 
@@ -428,16 +440,15 @@ fn phase(state, seat) {
     (kinds[KNIGHT] | kinds[BISHOP]).count_ones() + 2 * kinds[ROOK].count_ones() + 4 * kinds[QUEEN].count_ones()
 }
 
-fn mobility(state, seat) { reach(state, seat) - reach(state, 1 - seat) }
+fn mobility(state, seat) { (1 - 2 * seat) * (reach(state, WHITE) - reach(state, BLACK)) }
 
+// No two pieces reach one square by the same step or direction, so each can be counted for all the pieces at once.
 fn reach(state, seat) {
     let count = 0;
-    for kind in KNIGHT..=QUEEN {
-        let pieces = own(state, seat, kind);
-        while pieces != 0 {
-            count += without(attacks(kind, pieces.trailing_zeros(), occupied(state)), state.sides[seat]).count_ones();
-            pieces = without_first(pieces);
-        }
+    for step in JUMPS { count += without(stepped(own(state, seat, KNIGHT), step), state.sides[seat]).count_ones(); }
+    for (direction, index) in DIRECTIONS {
+        let reached = slid(sliders(state, seat, index % 2), direction, -1 ^ occupied(state));
+        count += without(reached, state.sides[seat]).count_ones();
     }
     count
 }
@@ -447,24 +458,20 @@ fn centre(state, seat) {
     lead(state, seat, small & 0x3C3C_3C3C_0000) + lead(state, seat, small & 0x18_1800_0000)
 }
 
-fn passed_pawns(state, seat) { passers(state, seat) - passers(state, 1 - seat) }
+fn passed_pawns(state, seat) { (1 - 2 * seat) * (passers(state, WHITE) - passers(state, BLACK)) }
 
 fn passers(state, seat) {
     let watched = ahead(own(state, 1 - seat, PAWN), 1 - seat);
     let pawns = without(own(state, seat, PAWN), watched | beside(watched));
     let total = 0;
-    while pawns != 0 {
-        let gone = (pawns.trailing_zeros() ^ (56 * seat)) / 8 - 1;
-        total += gone * gone;
-        pawns = without_first(pawns);
-    }
+    for gone in 1..=5 { total += gone * gone * (pawns & (0xFF << ((8 + 8 * gone) ^ (56 * seat)))).count_ones(); }
     total
 }
 
 // The squares in front of these, as the seat faces.
 fn ahead(squares, seat) {
     let found = advanced(squares, seat);
-    for bits in [8, 16, 32] { found |= if seat == WHITE { found << bits } else { found.unsigned_shift_right(bits) }; }
+    for bits in [8, 16, 32] { found |= shifted(found, bits * (1 - 2 * seat)); }
     found
 }
 

@@ -75,7 +75,7 @@ pub fn lower_function(
 
 fn lower_typed(job: &Job<'_>) -> Result<Lowered> {
     let typed = job.infer_shapes()?;
-    let unrolled = unrolling::choose(&typed.rolled.loops, job.target.is_fused());
+    let unrolled = unrolling::choose(&typed.rolled.loops, job.target);
     if unrolled.is_empty() {
         return Ok(typed.rolled.lowered);
     }

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::state::SlotKey;
+use super::state::{SlotKey, Target};
 
 /// The most IR operations that unrolling may add to a function. This bounds the delay of a hot reload.
 const MOST_ADDED_OPS: usize = 10_000;
+/// The same for a game's function, whose new version has to wait for the next game anyway.
+const MOST_ADDED_TO_A_RULE: usize = 30_000;
 /// The same for fused code, which is not made until a search needs it, and where most of its time then goes.
 const MOST_ADDED_TO_FUSED_CODE: usize = 60_000;
 /// Copies of a body that has a loop of its own save less, so they may add only this many.
@@ -39,7 +41,7 @@ impl Copies {
     }
 }
 
-pub fn choose(loops: &[MeasuredLoop], is_fused: bool) -> HashSet<SlotKey> {
+pub fn choose(loops: &[MeasuredLoop], target: Target<'_>) -> HashSet<SlotKey> {
     let mut candidates = Vec::from_iter(loops.iter().enumerate().filter_map(|(index, measured)| {
         let (key, copies) = measured.candidate?;
         let gain_for_its_size = measured.heat - (measured.ops.saturating_mul(copies.count()) as f64).log2();
@@ -49,7 +51,11 @@ pub fn choose(loops: &[MeasuredLoop], is_fused: bool) -> HashSet<SlotKey> {
 
     let mut body_sizes = Vec::from_iter(loops.iter().map(|measured| measured.ops));
     let mut decided: Vec<Option<Copies>> = vec![None; loops.len()];
-    let mut room = if is_fused { MOST_ADDED_TO_FUSED_CODE } else { MOST_ADDED_OPS };
+    let mut room = match target {
+        _ if target.is_fused() => MOST_ADDED_TO_FUSED_CODE,
+        Target::Rule(..) => MOST_ADDED_TO_A_RULE,
+        _ => MOST_ADDED_OPS,
+    };
     let mut chosen = HashSet::new();
     for (_, index, key, copies) in candidates {
         let count_of = |outer: usize| decided[outer].map_or(1, Copies::count);

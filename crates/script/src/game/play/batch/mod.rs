@@ -268,7 +268,7 @@ impl MoveBatch for Batch {
         let mut cell = [0];
         // A search's leaves mostly need just this.
         if self.is_board_only
-            && info.primitives[primitive].value_type == ValueType::Int
+            && matches!(info.primitives[primitive].value_type, ValueType::Int)
             && program.measure_compiled(primitive, self.before.seen(), self.seat, &mut cell)
         {
             out[0] = cell[0] as i64 as f64;

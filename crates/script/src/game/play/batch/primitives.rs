@@ -65,7 +65,7 @@ impl Batch {
     fn check_type(&self, primitive: usize, cell: u64) -> Result<()> {
         let declared = &self.game().info.primitives[primitive];
         let value = f64::from_bits(cell);
-        if declared.value_type != ValueType::Bool || value == 0.0 || value == 1.0 {
+        if !matches!(declared.value_type, ValueType::Bool) || value == 0.0 || value == 1.0 {
             return Ok(());
         }
         let message = format!("`{}` returned {value}, and elsewhere {}s", declared.name, declared.value_type.name());
