@@ -56,7 +56,7 @@ impl Compiled {
     }
 
     /// Like `run_rule`, for `Fusion::Step`. `turn` needs room for `turn_cells`.
-    #[inline]
+    #[inline(always)]
     pub fn run_step(&self, state: &[u64], mv: i64, next: &mut [u64], turn: &mut [i64]) -> bool {
         let fits = turn.len() >= self.turn_cells && self.weights == 0;
         self.run_on_state(state, mv, next, |context| context.turn = turn.as_mut_ptr(), fits)

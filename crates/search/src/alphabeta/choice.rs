@@ -102,12 +102,9 @@ impl<V: Value> Descent<'_, '_, V> {
             return Ok((None, best.1));
         }
         self.check()?;
-        let first = self.memory.numbers.len();
-        self.memory.numbers.extend_from_slice(self.walker.steer(Steering::Noisy, mover, path.depth + 1)?);
-        let (height, is_noisy) = (self.memory.ordering.height(), &self.memory.numbers[first..]);
+        let (first, height) = (self.memory.numbers.len(), self.memory.ordering.height());
         let ply = Ply { depth: path.depth, is_ally };
-        let mut list = self.memory.ordering.push(self.walker.line.move_codes(), ply, |index| is_noisy[index] != 0.0);
-        self.memory.numbers.truncate(first);
+        let mut list = self.memory.ordering.push_flagged(self.walker.steer(Steering::Noisy, mover, path.depth + 1)?);
         self.add_priors(&list, mover, ply)?;
         let first_reward = if list.len() > 0 { self.push_rewards(mover, path)? } else { first };
         while let Some(index) = self.memory.ordering.next(&mut list) {
@@ -126,7 +123,7 @@ impl<V: Value> Descent<'_, '_, V> {
 
     #[inline]
     fn list_moves(&mut self, mover: usize, ply: Ply, left_out: Option<usize>) -> Result<MoveList> {
-        let list = self.memory.ordering.push(self.walker.line.move_codes(), ply, |index| Some(index) != left_out);
+        let list = self.memory.ordering.push(self.walker.line.move_codes(), ply, left_out);
         self.add_priors(&list, mover, ply)?;
         Ok(list)
     }

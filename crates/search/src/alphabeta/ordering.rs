@@ -1,8 +1,6 @@
 //! Move ordering by priors, killer moves and the history heuristic. The sooner the best move is tried, the more
 //! alpha-beta can prune.
 
-use plotwright_core::mix;
-
 const HISTORY_ENTRIES: usize = 4096;
 /// History scores stay below this, and the bits above it mark killer moves.
 const KILLER: u32 = 1 << 30;
@@ -61,7 +59,9 @@ impl Candidate {
 
 #[inline]
 fn slot_of(code: i64, ply: Ply) -> usize {
-    mix(code.cast_unsigned(), ply.is_ally.into()) as usize % HISTORY_ENTRIES
+    // Fibonacci hashing: the top bits of a product with 2^64 over the golden ratio.
+    let product = (code.cast_unsigned() << 1 | u64::from(ply.is_ally)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (product >> (u64::BITS - HISTORY_ENTRIES.ilog2())) as usize
 }
 
 impl MoveOrdering {
@@ -81,17 +81,28 @@ impl MoveOrdering {
         self.candidates.truncate(height);
     }
 
-    /// Pushes the legal moves whose indexes are `wanted`.
+    /// Pushes the legal moves whose flags are not 0. History says little of such noisy moves, so it is not consulted.
     #[inline]
-    pub fn push(&mut self, codes: &[i64], ply: Ply, wanted: impl Fn(usize) -> bool) -> MoveList {
+    pub fn push_flagged(&mut self, flags: &[f64]) -> MoveList {
+        let first = self.candidates.len();
+        self.candidates
+            .extend((0..flags.len()).filter(|&index| flags[index] != 0.0).map(|index| Candidate::new(0, index)));
+        MoveList { first, next: first, end: self.candidates.len(), is_sorted: false }
+    }
+
+    /// Pushes the legal moves, but for one that has been tried already.
+    #[inline]
+    pub fn push(&mut self, codes: &[i64], ply: Ply, left_out: Option<usize>) -> MoveList {
         let first = self.candidates.len();
         let history = &self.history[..HISTORY_ENTRIES];
         let [newer, older] = self.killers.get(ply.depth as usize).copied().unwrap_or([i64::MIN; 2]);
-        self.candidates.reserve(codes.len());
-        self.candidates.extend(codes.iter().enumerate().filter(|&(index, _)| wanted(index)).map(|(index, &code)| {
+        self.candidates.extend(codes.iter().enumerate().map(|(index, &code)| {
             let killer = 2 * u32::from(code == newer) + u32::from(code == older);
             Candidate::new(killer * KILLER + history[slot_of(code, ply)], index)
         }));
+        if let Some(index) = left_out {
+            self.candidates.swap_remove(first + index);
+        }
         MoveList { first, next: first, end: self.candidates.len(), is_sorted: false }
     }
 

@@ -55,14 +55,21 @@ impl<V: Copy + Default> TranspositionTable<V> {
         (entry.key == key && entry.pass > 0).then_some(entry)
     }
 
-    #[inline]
-    pub fn put(&mut self, entry: TableEntry<V>, depth_left: u8) {
-        self.stored += 1;
-        if self.stored > self.entries.len() / 2 && 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
+    #[cold]
+    fn grow(&mut self) {
+        self.stored = 0;
+        if 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
             // Doubling by copying needs no rehash, since one of each entry's two copies is in the right bucket.
             self.entries.extend_from_within(..);
             self.tags.extend_from_within(..);
-            self.stored = 0;
+        }
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, entry: TableEntry<V>, depth_left: u8) {
+        self.stored += 1;
+        if self.stored > self.entries.len() / 2 {
+            self.grow();
         }
         let bucket = self.bucket(entry.key);
         let [first, second] = self.tags[bucket];

@@ -60,7 +60,7 @@ impl Game {
     }
 
     /// The key under which a position counts towards `REPETITIONS`, or `None` if it does not.
-    #[inline]
+    #[inline(always)]
     pub fn repetition_key(&self, state: &[u64], actor: Actor) -> Result<Option<u64>> {
         let counts = self.program.declarations.repetitions.is_some()
             && matches!(actor, Actor::Seat(_))

@@ -115,9 +115,24 @@ impl StateStack {
         mv
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_move(&mut self, index: usize) -> Result<()> {
         let mv = self.add_frame(index);
+        let Self { game, states, legal, earlier, top, .. } = self;
+        if game.program.declarations.repetitions.is_none()
+            && let [state, next, ..] = &mut states[earlier.len() - 1..]
+            && let Some(turn) = legal.get_mut(top.first_move - TURN_HEADER..)
+            && let Some(turn) = game.program.fused_step(state, mv, next, turn)
+        {
+            (top.actor, top.move_count) = turn;
+            return Ok(());
+        }
+        self.fill_frame(mv)
+    }
+
+    /// Does all that the quick way in `push_move` leaves out.
+    #[inline(never)]
+    fn fill_frame(&mut self, mv: i64) -> Result<()> {
         let Self { game, batch: Batch { variation, .. }, states, legal, earlier, top, .. } = self;
         let [state, next, ..] = &mut states[earlier.len() - 1..] else { return Ok(()) };
         let played = game.program.step(state, mv, next, legal, top.first_move - TURN_HEADER);

@@ -154,11 +154,12 @@ impl Variation {
     }
 
     /// Notes the position that the last move has led to. Returns whether that ends the game by repetition.
-    #[inline]
+    #[inline(always)]
     pub fn arrive(&mut self, state: &[u64], actor: Actor) -> Result<bool> {
-        if self.root.game.program.declarations.repetitions.is_none() {
-            return Ok(false);
-        }
+        if self.root.game.program.declarations.repetitions.is_none() { Ok(false) } else { self.note_key(state, actor) }
+    }
+
+    fn note_key(&mut self, state: &[u64], actor: Actor) -> Result<bool> {
         let key = self.root.game.repetition_key(state, actor)?;
         let before = self.moves.len().saturating_sub(1);
         self.keys.resize(before, 0);

@@ -63,8 +63,24 @@ impl GameProgram {
     #[inline(always)]
     pub fn fused_step(&self, state: &[u64], mv: i64, next: &mut Vec<u64>, turn: &mut [i64]) -> Option<(Actor, usize)> {
         let code = self.fused.step.get()?.as_ref()?;
-        self.write_state(&[], next, |cells| code.run_step(state, mv, cells, turn).then_some(()).ok_or(())).ok()?;
-        self.read_turn(turn)
+        let has_run = if self.last_list.is_none() && next.len() == self.fixed_cells {
+            code.run_step(state, mv, next, turn)
+        } else {
+            self.step_to_another_size(code, state, mv, next, turn)
+        };
+        if has_run { self.read_turn(turn) } else { None }
+    }
+
+    #[inline(never)]
+    fn step_to_another_size(
+        &self,
+        code: &Compiled,
+        state: &[u64],
+        mv: i64,
+        next: &mut Vec<u64>,
+        turn: &mut [i64],
+    ) -> bool {
+        self.write_state(&[], next, |cells| code.run_step(state, mv, cells, turn).then_some(()).ok_or(())).is_ok()
     }
 
     /// Makes the fused step now, so that a search by the clock does not lose its time to the compiler.
