@@ -9,15 +9,28 @@ const REPETITIONS = 3;
 const ACTIONS = 6 * 4096;
 const PRIMITIVES = #{
     material: "Your pieces less the rival's, in pawns: 3 for a knight or a bishop, 5 for a rook, 9 for a queen",
+    pawns: "Your pawns, less the rival's",
+    knights: "The same for knights",
+    bishops: "The same for bishops",
+    rooks: "The same for rooks",
+    queens: "The same for queens",
+    my_turn: "Whether you are to move",
     pieces: "How many pieces are on the board, kings and pawns included",
     phase: "How far off the ending is: 1 for each knight or bishop on the board, 2 for a rook, 4 for a queen",
     mobility: "The squares that your knights, bishops, rooks and queens could go to, less the rival's",
     centre: "Your pawns, knights and bishops on the 16 middle squares, the inner four counting twice, less the rival's",
+    central_knights: "The files and ranks between each of your knights and the nearest edges, less the rival's",
+    central_king: "The same for the kings",
+    undeveloped: "Your knights and bishops on your back rank, less the rival's",
+    pawn_steps: "The ranks that your pawns have gone, less the rival's",
     passed_pawns: "For each of your pawns that no pawn can stop, the square of the ranks it has gone, less the rival's",
     weak_pawns: "Your doubled and isolated pawns, less the rival's",
     open_rooks: "Your rooks on files that have none of your pawns, less the rival's",
+    deep_rooks: "Your rooks on the rank where the rival's pawns start, less the rival's",
     bishop_pair: "1 if only you have two bishops, and -1 if only the rival has",
     king_shelter: "Your pawns next to your king, less the rival's next to theirs",
+    king_exposure: "The ranks that your king has gone, plus 1 if it is on the d, e or f file, less the rival's",
+    king_hunt: "If the rival has a bare king, how near yours is to it, from 0 to 12; minus that if you have",
     in_check: "Whether the side to move is in check",
     cells: "Each square, from your own back rank: 0 if empty, 1 to 6 for your pawn to king, 7 to 12 for the rival's",
 };
@@ -428,10 +441,21 @@ fn lead(state, seat, squares) {
 }
 
 fn material(state, seat) {
-    let kinds = state.kinds;
-    lead(state, seat, kinds[PAWN]) + 3 * lead(state, seat, kinds[KNIGHT] | kinds[BISHOP])
-        + 5 * lead(state, seat, kinds[ROOK]) + 9 * lead(state, seat, kinds[QUEEN])
+    pawns(state, seat) + 3 * (knights(state, seat) + bishops(state, seat))
+        + 5 * rooks(state, seat) + 9 * queens(state, seat)
 }
+
+fn pawns(state, seat) { lead(state, seat, state.kinds[PAWN]) }
+
+fn knights(state, seat) { lead(state, seat, state.kinds[KNIGHT]) }
+
+fn bishops(state, seat) { lead(state, seat, state.kinds[BISHOP]) }
+
+fn rooks(state, seat) { lead(state, seat, state.kinds[ROOK]) }
+
+fn queens(state, seat) { lead(state, seat, state.kinds[QUEEN]) }
+
+fn my_turn(state, seat) { state.seat == seat }
 
 fn pieces(state, seat) { occupied(state).count_ones() }
 
@@ -458,14 +482,37 @@ fn centre(state, seat) {
     lead(state, seat, small & 0x3C3C_3C3C_0000) + lead(state, seat, small & 0x18_1800_0000)
 }
 
-fn passed_pawns(state, seat) { (1 - 2 * seat) * (passers(state, WHITE) - passers(state, BLACK)) }
+fn central_knights(state, seat) { centrality(state, seat, state.kinds[KNIGHT]) }
+
+fn central_king(state, seat) { centrality(state, seat, state.kinds[KING]) }
+
+// Each of these is the squares that are 1, 2 or 3 files, or ranks, from the edge, or more.
+const INNER = [0x7E * FILE_A, 0x3C * FILE_A, 0x18 * FILE_A, 0xFFFF_FFFF_FFFF << 8, 0xFFFF_FFFF << 16, 0xFFFF << 24];
+
+fn centrality(state, seat, squares) { INNER.reduce(|total, inner| total + lead(state, seat, squares & inner), 0) }
+
+// A rank, counted from the seat's own side.
+fn rank_of(seat, rank) { 0xFF << ((8 * rank) ^ (56 * seat)) }
+
+// These squares, where each side's pieces stand on one of its own ranks.
+fn on_rank(state, squares, rank) {
+    squares & ((state.sides[WHITE] & rank_of(WHITE, rank)) | (state.sides[BLACK] & rank_of(BLACK, rank)))
+}
+
+fn undeveloped(state, seat) { lead(state, seat, on_rank(state, state.kinds[KNIGHT] | state.kinds[BISHOP], 0)) }
+
+fn pawn_steps(state, seat) {
+    (1..=5).reduce(|total, gone| total + gone * lead(state, seat, on_rank(state, state.kinds[PAWN], 1 + gone)), 0)
+}
+
+fn passed_pawns(state, seat) {
+    let passed = passers(state, WHITE) | passers(state, BLACK);
+    (1..=5).reduce(|total, gone| total + gone * gone * lead(state, seat, on_rank(state, passed, 1 + gone)), 0)
+}
 
 fn passers(state, seat) {
     let watched = ahead(own(state, 1 - seat, PAWN), 1 - seat);
-    let pawns = without(own(state, seat, PAWN), watched | beside(watched));
-    let total = 0;
-    for gone in 1..=5 { total += gone * gone * (pawns & (0xFF << ((8 + 8 * gone) ^ (56 * seat)))).count_ones(); }
-    total
+    without(own(state, seat, PAWN), watched | beside(watched))
 }
 
 // The squares in front of these, as the seat faces.
@@ -485,6 +532,8 @@ fn open_rooks(state, seat) { lead(state, seat, unblocked_rooks(state, WHITE) | u
 
 fn unblocked_rooks(state, seat) { without(own(state, seat, ROOK), files_of(own(state, seat, PAWN))) }
 
+fn deep_rooks(state, seat) { lead(state, seat, on_rank(state, state.kinds[ROOK], 6)) }
+
 fn bishop_pair(state, seat) {
     own(state, seat, BISHOP).count_ones().min(2) / 2 - own(state, 1 - seat, BISHOP).count_ones().min(2) / 2
 }
@@ -492,6 +541,18 @@ fn bishop_pair(state, seat) {
 fn king_shelter(state, seat) { lead(state, seat, shelter(state, WHITE) | shelter(state, BLACK)) }
 
 fn shelter(state, seat) { KING_REACH[king_of(state, seat)] & own(state, seat, PAWN) }
+
+fn king_exposure(state, seat) {
+    let ranks = (king_of(state, seat) ^ (56 * seat)) / 8 - (king_of(state, 1 - seat) ^ (56 - 56 * seat)) / 8;
+    ranks + lead(state, seat, state.kinds[KING] & (0x38 * FILE_A))
+}
+
+fn king_hunt(state, seat) {
+    let hunter = (state.sides[1 - seat].count_ones() == 1).to_int() - (state.sides[seat].count_ones() == 1).to_int();
+    let white = king_of(state, WHITE);
+    let black = king_of(state, BLACK);
+    hunter * (14 - abs(white % 8 - black % 8) - abs(white / 8 - black / 8))
+}
 
 fn in_check(state, seat) { attackers(state, king_of(state, state.seat), state.seat, occupied(state)) != 0 }
 

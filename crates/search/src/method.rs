@@ -20,7 +20,7 @@ pub struct GameKind {
     pub(super) secrets: Secrets,
     interests: Interests,
     plays_to_win: bool,
-    has_luck: bool,
+    pub(super) has_luck: bool,
     has_joint_moves: bool,
     has_depth_limit: bool,
 }

@@ -76,7 +76,7 @@ fn a_helper_with_the_name_of_a_steering_hook_stays_a_helper() {
 #[test]
 fn alpha_beta_finds_the_same_on_any_threads() {
     for (rules, weights, depth, moves) in [
-        (rules("connect4"), "centre: 3, threats: 2, open_twos: 1", 9, "4453"),
+        (rules("connect4"), "centre: 3, threats: 2, open_twos: 1", 11, "4453"),
         (rules("reversi"), "mobility: 1, corners: 9", 7, "f5d6c3d3c4"),
         (rules("tron size=7"), "territory: 1", 5, ""),
         (game("dice", DICE), "lead: 1", 7, ""),

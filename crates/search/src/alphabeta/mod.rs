@@ -21,7 +21,7 @@ use self::sharing::Finding;
 use self::value::{MaxN, Value};
 use crate::budget::Budget;
 use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
-use crate::exchange::{Exchange, run_together};
+use crate::exchange::{Exchange, Pace, run_together};
 use crate::{Method, SearchResult, Task, Walker};
 
 /// The extra nodes that a ranking may spend on deepening the other moves, once the best move is proven.
@@ -103,7 +103,11 @@ fn search_together<V: Value>(
         roots.deepen(&mut descent, PassLimits { budget: Budget::UNLIMITED, cap: u64::MAX, ..passes }).ok();
         descent.exchange.leave(descent.walker.nodes);
     };
-    run_together(helpers.iter_mut().zip(others).zip(copies), help, |exchange| {
+    // Timing changes only the count of nodes, unless that is the budget or chance is sampled. A clock never repeats.
+    let Task { settings, query } = task;
+    let timing_matters = settings.nodes.is_some() || query.cap.is_some() || settings.game.has_luck;
+    let pace = if timing_matters && settings.time.is_none() { Pace::InStep { lag: 3 } } else { Pace::Free };
+    run_together(helpers.iter_mut().zip(others).zip(copies), pace, help, |exchange| {
         let mut descent = Descent::new(walker, memory, task.settings.cutoff);
         let passes = descent.prepare(task, exchange);
         descent.search(roots, passes, task)

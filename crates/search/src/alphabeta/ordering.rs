@@ -136,7 +136,7 @@ impl MoveOrdering {
         list.is_sorted = true;
     }
 
-    /// Orders the remaining moves so that this thread starts far from the others.
+    /// Orders the remaining moves so that this thread starts with its own share.
     pub fn spread(&mut self, list: &mut MoveList, thread: usize, threads: usize) {
         self.sort(list);
         spread(&mut self.candidates[list.next..list.end], thread, threads);
@@ -164,10 +164,12 @@ impl MoveList {
     }
 }
 
-/// Pairs of threads start at the same place in a list, and go opposite ways.
-pub fn spread<T>(moves: &mut [T], thread: usize, threads: usize) {
-    moves.rotate_left(moves.len() * (thread / 2) / threads.div_ceil(2));
-    if thread % 2 == 1 {
-        moves.reverse();
+/// Deals the moves out to the threads, best first. After its own, a thread takes the others' from the far end.
+pub fn spread<T: Copy>(moves: &mut [T], thread: usize, threads: usize) {
+    let places = (thread..moves.len()).step_by(threads);
+    let own = places.len();
+    for (to, from) in places.enumerate() {
+        moves[to..=from].rotate_right(1);
     }
+    moves[own..].reverse();
 }

@@ -1,7 +1,7 @@
 //! Alpha-beta on several threads.
 //!
 //! All of them search the same tree. They try a node's first move together, since it often settles the node, and then
-//! start from different ends of the other moves. Each sends the values that it finds to the others' tables, so a thread
+//! each takes its own share of the other moves. Each sends the values that it finds to the others' tables, so a thread
 //! passes at once over the moves that another has done.
 
 use plotwright_core::Actor;
@@ -12,7 +12,7 @@ use super::value::{Value, Window};
 use crate::budget::Stop;
 
 /// A smaller subtree is searched before any other thread could hear of it.
-const LEAST_DEPTH_SHARED: u32 = 3;
+const LEAST_DEPTH_SHARED: u32 = 2;
 
 /// A node whose search has begun.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl<V: Value> Descent<'_, '_, V> {
     /// Whether this thread takes a node's moves in an order of its own. Where a cutoff is expected, all keep the best.
     #[inline]
     pub fn is_split(&self, path: PathState, is_ally: bool) -> bool {
-        self.exchange.thread > 0 && self.depth_left(path) > LEAST_DEPTH_SHARED && path.scout != Some(!is_ally)
+        self.exchange.threads > 1 && self.depth_left(path) > LEAST_DEPTH_SHARED && path.scout != Some(!is_ally)
     }
 
     #[inline(never)]

@@ -16,7 +16,7 @@ pub use self::kept::KeptTree;
 use self::playout::{Finding, Memory, Playouts, ROOT};
 use self::tree::{Edge, Proof};
 use crate::budget::Budget;
-use crate::exchange::{Exchange, run_together};
+use crate::exchange::{Exchange, Pace, run_together};
 use crate::{RankedMove, SearchResult, Steering, Task, Walker};
 
 /// The node budget when the settings give no budget and no `playouts`.
@@ -74,7 +74,8 @@ impl Mcts {
                 playouts.exchange.leave(playouts.walker.nodes);
             }
         };
-        let playouts = run_together(helpers.iter_mut().zip(&mut self.helpers), help, |exchange| {
+        let pace = if settings.time.is_some() { Pace::Free } else { Pace::InStep { lag: 16 } };
+        let playouts = run_together(helpers.iter_mut().zip(&mut self.helpers), pace, help, |exchange| {
             let mut playouts = Playouts::new(walker, &mut self.memory, task, exchange)?;
             playouts.play_share(budget, task, &mut self.roots)?;
             if !playouts.is_settled() {
