@@ -18,6 +18,8 @@ const PRIMITIVES = #{
     pieces: "How many pieces are on the board, kings and pawns included",
     phase: "How far off the ending is: 1 for each knight or bishop on the board, 2 for a rook, 4 for a queen",
     mobility: "The squares that your knights, bishops, rooks and queens could go to, less the rival's",
+    king_attack: "Your pieces' attacks around the rival's king, up to 8, squared if you have a queen; less the rival's",
+    pawn_threats: "The rival's pieces that your pawns attack, less yours that theirs do",
     centre: "Your pawns, knights and bishops on the 16 middle squares, the inner four counting twice, less the rival's",
     central_knights: "The files and ranks between each of your knights and the nearest edges, less the rival's",
     central_king: "The same for the kings",
@@ -328,7 +330,7 @@ fn other_names(state, move) {
     }
     let piece = LETTERS[6 + kind];
     let capture = if state.squares[move / 64 % 64] == 0 { "" } else { "x" };
-    ["", from[0], from[1], from].map(|origin| `${piece}${origin}${capture}${to}`) + [`${piece}${to}`]
+    ["", from[0], from[1], from].map(|origin| `${piece}${origin}${capture}${to}`) + [piece + to, `${piece}${from}-${to}`]
 }
 
 fn square_name(square) { `${"abcdefgh"[square % 8]}${square / 8 + 1}` }
@@ -466,15 +468,29 @@ fn phase(state, seat) {
 
 fn mobility(state, seat) { (1 - 2 * seat) * (reach(state, WHITE) - reach(state, BLACK)) }
 
-// No two pieces reach one square by the same step or direction, so each can be counted for all the pieces at once.
-fn reach(state, seat) {
-    let count = 0;
-    for step in JUMPS { count += without(stepped(own(state, seat, KNIGHT), step), state.sides[seat]).count_ones(); }
+fn reach(state, seat) { moves_into(state, seat, -1 ^ state.sides[seat]) }
+
+// No two pieces reach one square from the same direction, so each is counted for all the pieces at once. A square that
+// both knights reach counts once.
+fn moves_into(state, seat, squares) {
+    let count = (stepped_each_way(own(state, seat, KNIGHT), JUMPS) & squares).count_ones();
     for (direction, index) in DIRECTIONS {
-        let reached = slid(sliders(state, seat, index % 2), direction, -1 ^ occupied(state));
-        count += without(reached, state.sides[seat]).count_ones();
+        count += (slid(sliders(state, seat, index % 2), direction, -1 ^ occupied(state)) & squares).count_ones();
     }
     count
+}
+
+fn king_attack(state, seat) { (1 - 2 * seat) * (pressure(state, WHITE) - pressure(state, BLACK)) }
+
+fn pressure(state, seat) {
+    let attacks = moves_into(state, seat, KING_REACH[king_of(state, 1 - seat)]).min(8);
+    if own(state, seat, QUEEN) == 0 { attacks } else { attacks * attacks }
+}
+
+fn pawn_threats(state, seat) { -lead(state, seat, hounded(state, WHITE) | hounded(state, BLACK)) }
+
+fn hounded(state, seat) {
+    without(state.sides[seat], state.kinds[PAWN]) & pawn_attacks(own(state, 1 - seat, PAWN), 1 - seat)
 }
 
 fn centre(state, seat) {

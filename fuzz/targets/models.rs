@@ -8,7 +8,7 @@ use plotwright_model::{Form, InputShape, NetworkShape, Shape, TableShape, file_b
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let input = |name: &str, columns| InputShape { name: name.to_owned(), columns, has_neighbours: columns > 1 };
     let network = NetworkShape { inputs: vec![input("holes", 1), input("heights", 10)], hidden: vec![3, 2] };
-    let tables = TableShape { side: 4, tuples: vec![vec![0, 1, 6], vec![5, 4]], ranks: 6 };
+    let tables = TableShape { side: 4, tuples: vec![vec![0, 1, 6], vec![5, 4]], ranks: 6, stages: vec![8] };
     for (game, form) in [("tetris", Form::Network(network)), ("2048", Form::Tables(tables))] {
         let shape = Shape { game: game.to_owned(), form };
         if let Ok(model) = read(Cursor::new(bytes), &shape, "model") {

@@ -31,7 +31,7 @@ const PLOTS = #{
     },
 };
 const DEFAULT_PLOT = "middlegame";
-const SEARCH = #{ nodes: 400_000 };
+const SEARCH = #{ nodes: 400_000, reduce_after: 4 };
 
 // By kind, from pawn to king. These only guide the search.
 const WORTH = [0, 100, 325, 335, 510, 975, 0];

@@ -243,5 +243,6 @@ fn a_game_may_import_and_its_results_need_none_of_its_files() {
     desk.write("bots/parts/pile.rhai", pile.replace("../most", "../../most"));
     desk.fails(1, "check bots/nim.game.rhai", "is not under the game's folder");
     std::fs::remove_dir_all(desk.path("bots")).unwrap();
-    assert_eq!(desk.json("explain --from cup --game 1 --move 1")["moves"].as_array().unwrap().len(), 3);
+    let explained = desk.json("explain cup/scripts/1/deep.rhai --from cup --game 1 --move 1");
+    assert_eq!(explained["moves"].as_array().unwrap().len(), 3);
 }

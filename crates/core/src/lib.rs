@@ -26,7 +26,7 @@ pub use cancel::CancelToken;
 pub use error::{Error, ErrorKind, Result};
 pub use game::given_position::{GivenPosition, MOVES_OPTION};
 pub use game::info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, Statistic, Synonym};
-pub use game::learning::{BatchedGames, LearningGoal};
+pub use game::learning::{BatchedGames, LearningGoal, downgrade};
 pub use game::moves::{Action, Actor, Choice, Move, MoveOptions};
 pub use game::picture::{Picture, PictureArea, PictureCell};
 pub use game::position::{Position, Turn, TurnFields, TurnValue, WrittenPosition, perft, view_of};

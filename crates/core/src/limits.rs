@@ -52,6 +52,7 @@ pub const MODEL_NUMBERS: usize = 300_000_000;
 /// The size of a model file's header. The `safetensors` library has the same limit.
 pub const MODEL_HEADER_BYTES: u64 = 100_000_000;
 pub const TUPLES: usize = 64;
+pub const STAGES: usize = 15;
 pub const RANKS: usize = 64;
 /// The total count of numbers in a network's inputs.
 pub const NETWORK_COLUMNS: usize = 500;

@@ -32,7 +32,7 @@ pub fn read_file(path: &Path, shape: &Shape) -> Result<Model> {
 /// Reads a model. A file that was made for another shape is refused before its tensors are read.
 pub fn read(mut file: impl Read + Seek, shape: &Shape, name: &str) -> Result<Model> {
     let contents = read_contents(&mut file, name)?;
-    let header = Header::read(contents.metadata().as_ref(), shape, name)?;
+    let (header, shape) = Header::read(contents.metadata().as_ref(), shape, name)?;
     let tensors = shape.tensors();
     let layout = stored_tensors::check(&contents, &tensors, header.unit.is_some(), name)?;
 
@@ -51,7 +51,7 @@ pub fn read(mut file: impl Read + Seek, shape: &Shape, name: &str) -> Result<Mod
     }
 
     let precision = header.unit.map_or(Precision::Floats, Precision::Quantized);
-    let model = Model::new(shape.clone(), numbers, precision, header.training);
+    let model = Model::new(shape, numbers, precision, header.training);
     let model = model.map_err(|error| damaged(name, error.message()))?;
     if header.fingerprint.is_some_and(|fingerprint| fingerprint != model.fingerprint) {
         return Err(damaged(name, "its numbers do not match its fingerprint"));

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use crate::{History, Model, Precision, Shape};
 
 const KEY: &str = "plotwright";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
@@ -49,8 +49,9 @@ impl Header {
         Ok(HashMap::from([(KEY.to_owned(), serde_json::to_string(&header)?)]))
     }
 
-    /// Parses the header, and fails unless the model was made for this shape.
-    pub fn read(metadata: Option<&HashMap<String, String>>, shape: &Shape, name: &str) -> Result<Self> {
+    /// Parses the header, and fails unless the model was made for this shape. Also returns the model's own shape, which
+    /// may have fewer stages.
+    pub fn read(metadata: Option<&HashMap<String, String>>, shape: &Shape, name: &str) -> Result<(Self, Shape)> {
         let Some(text) = metadata.and_then(|metadata| metadata.get(KEY)) else {
             return Err(Error::stored(format!("{name} is not a Plotwright model: its metadata has no `{KEY}`"))
                 .help("give `file` another name; or write that metadata, as docs/learning.md shows"));
@@ -63,9 +64,11 @@ impl Header {
             return Err(Error::too_new(ErrorKind::Stored, name, version, VERSION));
         }
         let header: Self = serde_json::from_value(fields).map_err(in_metadata)?;
-        match header.difference(shape) {
+        let stages = header.model.get("stages").and_then(Value::as_array).map_or(0, Vec::len);
+        let own = shape.with_stages(stages + 1);
+        match header.difference(&own) {
             Some(difference) => Err(made_for_another(name, &difference)),
-            None => Ok(header),
+            None => Ok((header, own)),
         }
     }
 
@@ -74,7 +77,14 @@ impl Header {
         if !self.game.eq_ignore_ascii_case(&shape.game) {
             return Some(format!("{}, not {}", self.game, shape.game));
         }
-        for (key, wanted) in shape.keys() {
+        let keys = shape.keys();
+        let is_unwanted = |key: &&str| !keys.contains_key(*key);
+        for key in Shape::OPTIONAL_KEYS.into_iter().filter(is_unwanted) {
+            if let Some(own) = self.model.get(key).filter(|&own| Some(own) != Shape::usual_value(key).as_ref()) {
+                return Some(format!("a `MODEL` with `{key}: {own}`"));
+            }
+        }
+        for (key, wanted) in keys {
             let Some(own) = self.model.get(&key).cloned().or_else(|| Shape::usual_value(&key)) else {
                 return Some(format!("a `MODEL` without `{key}`"));
             };

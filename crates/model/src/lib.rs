@@ -23,4 +23,4 @@ pub use network::{Activations, Inputs, Network};
 pub use order::EntryOrder;
 pub use shape::{Form, InputShape, NetworkShape, Shape, TableShape};
 pub use sharing::{FileStamp, ModelSource};
-pub use tables::{Places, TupleIndexer};
+pub use tables::{LargeTiles, Places, Standing, TupleIndexer};

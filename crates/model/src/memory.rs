@@ -55,6 +55,10 @@ impl DerefMut for Floats {
 }
 
 impl SharedFloats<'_> {
+    pub fn count(self) -> usize {
+        self.0.len()
+    }
+
     #[inline(always)]
     pub fn get(self, index: usize) -> f32 {
         f32::from_bits(self.0[index].load(Ordering::Relaxed))

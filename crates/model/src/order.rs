@@ -20,7 +20,7 @@ impl EntryOrder {
         if shape.ranks == 1 << BITS_OF_A_RANK { Self::Interleaved } else { Self::Plain }
     }
 
-    /// Calls `visit` for each entry, with its index in plain order and its index in this order.
+    /// Calls `visit` for each entry of one stage, with its index in plain order and its index in this order.
     pub fn for_each_entry(self, shape: &TableShape, mut visit: impl FnMut(usize, usize)) {
         for (tuple, tensor) in shape.tuples.iter().zip(shape.tensors()) {
             if self == Self::Plain {

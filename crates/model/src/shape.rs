@@ -28,6 +28,9 @@ pub struct TableShape {
     pub tuples: Vec<Vec<usize>>,
     /// The number of distinct ranks in a cell. Higher ranks are clamped to the highest of these.
     pub ranks: usize,
+    /// Where each stage after the first begins, in rising order. A board is in the last stage whose number is at most
+    /// the sum of the board's distinct tiles. Each stage has tables of its own.
+    pub stages: Vec<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +80,9 @@ impl Tensor {
 }
 
 impl Shape {
+    /// The keys that `keys` leaves out when they have their usual values.
+    pub const OPTIONAL_KEYS: [&str; 1] = ["stages"];
+
     /// The model's tensors, in the order in which they lie in memory.
     pub fn tensors(&self) -> Vec<Tensor> {
         match &self.form {
@@ -89,11 +95,26 @@ impl Shape {
         self.tensors().last().map_or(0, Tensor::end)
     }
 
+    /// The number of stages that the tables have. A network has one.
+    pub fn stage_count(&self) -> usize {
+        if let Form::Tables(tables) = &self.form { tables.stages.len() + 1 } else { 1 }
+    }
+
+    /// The shape with at most `count` stages. A file lacks the stages that its training has not reached.
+    pub fn with_stages(&self, count: usize) -> Self {
+        let mut shape = self.clone();
+        if let Form::Tables(tables) = &mut shape.form {
+            tables.stages.truncate(count - 1);
+        }
+        shape
+    }
+
     /// The shape as it is written in a file's metadata.
     pub fn keys(&self) -> Map<String, Value> {
         let keys = match &self.form {
-            Form::Tables(TableShape { side, tuples, ranks }) => {
-                vec![("tuples", json!(tuples)), ("ranks", json!(ranks)), ("side", json!(side))]
+            Form::Tables(TableShape { side, tuples, ranks, stages }) => {
+                let stages = (!stages.is_empty()).then(|| ("stages", json!(stages)));
+                [("tuples", json!(tuples)), ("ranks", json!(ranks)), ("side", json!(side))].into_iter().chain(stages).collect()
             }
             Form::Network(NetworkShape { inputs, hidden }) => {
                 let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
@@ -107,6 +128,7 @@ impl Shape {
     pub fn usual_value(key: &str) -> Option<Value> {
         match key {
             "ranks" => Some(json!(TableShape::USUAL_RANKS)),
+            "stages" => Some(json!([])),
             "side" => Some(json!(4)),
             "hidden" => Some(json!(NetworkShape::USUAL_HIDDEN)),
             _ => None,
@@ -117,14 +139,18 @@ impl Shape {
 impl TableShape {
     pub const USUAL_RANKS: usize = 16;
 
+    /// The number of entries in the tables of one stage.
     pub fn entries(&self) -> usize {
-        self.tensors().last().map_or(0, Tensor::end)
+        self.tensors()[self.tuples.len() - 1].end()
     }
 
     pub fn tensors(&self) -> Vec<Tensor> {
         let mut tensors = TensorList::default();
-        for (index, tuple) in self.tuples.iter().enumerate() {
-            tensors.add(format!("tuple{index}"), &vec![self.ranks; tuple.len()], None);
+        for stage in 0..=self.stages.len() {
+            let prefix = if stage == 0 { String::new() } else { format!("stage{stage}.") };
+            for (index, tuple) in self.tuples.iter().enumerate() {
+                tensors.add(format!("{prefix}tuple{index}"), &vec![self.ranks; tuple.len()], None);
+            }
         }
         tensors.0
     }

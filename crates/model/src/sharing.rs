@@ -53,7 +53,8 @@ impl ModelSource {
         let mut in_memory = IN_MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
         in_memory.retain(|(_, model)| model.strong_count() > 0);
         let mut from_here = in_memory.iter().filter(|(known, _)| *known == identity);
-        if let Some(model) = from_here.find_map(|(_, model)| model.upgrade().filter(|model| model.shape == *shape)) {
+        let fits = |model: &Arc<Model>| model.shape == shape.with_stages(model.shape.stage_count());
+        if let Some(model) = from_here.find_map(|(_, model)| model.upgrade().filter(fits)) {
             return Ok(model);
         }
 

@@ -18,7 +18,26 @@ pub struct TupleIndexer {
     cells: usize,
     ranks: u32,
     order: EntryOrder,
+    /// The tables of the first stage. Those of each later stage lie `stage_entries` further on.
     tables: Vec<Table>,
+    stage_entries: u32,
+    stages: Vec<u64>,
+}
+
+/// How boards with large tiles are looked up.
+#[derive(Clone, Copy)]
+pub struct LargeTiles {
+    /// A board with a tile of this rank or more is looked up as its downgraded copy.
+    pub downgrade: Option<u8>,
+    /// Boards of later stages use this one's tables.
+    pub last_stage: usize,
+}
+
+/// What `locate` found out about a board's large tiles.
+#[derive(Clone, Copy, Default)]
+pub struct Standing {
+    pub stage: u8,
+    pub is_downgraded: bool,
 }
 
 struct Table {
@@ -35,6 +54,8 @@ pub struct Places {
     blocks: Vec<Lanes>,
     lookups: usize,
     lanes: usize,
+    /// Empty unless there are stages or downgrading.
+    standings: Vec<Standing>,
     /// Scratch space for the current block: each cell's rank, and that rank with its bits spread for interleaving.
     ranks: Vec<Lanes>,
     digits: Vec<Lanes>,
@@ -60,7 +81,8 @@ impl TupleIndexer {
             let in_symmetry = |symmetry| tuple.iter().map(|&cell| reflected(cell, symmetry, shape.side)).collect();
             tables.push(Table { start: tensor.start as u32, tuples: std::array::from_fn(in_symmetry) });
         }
-        Self { level, cells: shape.side * shape.side, ranks: shape.ranks as u32, order, tables }
+        let (stage_entries, stages) = (shape.entries() as u32, shape.stages.clone());
+        Self { level, cells: shape.side * shape.side, ranks: shape.ranks as u32, order, tables, stage_entries, stages }
     }
 
     /// How many entries make up one board's value.
@@ -68,9 +90,10 @@ impl TupleIndexer {
         SYMMETRIES * self.tables.len()
     }
 
-    pub fn locate(&self, batch: &dyn MoveBatch, moment: Moment, places: &mut Places) {
+    pub fn locate(&self, batch: &dyn MoveBatch, moment: Moment, large: LargeTiles, places: &mut Places) {
         places.lanes = batch.moves().len();
         places.lookups = self.count();
+        places.standings.clear();
         places.ranks.resize(self.cells, Lanes::default());
         places.digits.resize(self.cells, Lanes::default());
         let needed = places.lanes.div_ceil(LANE_BLOCK) * self.count();
@@ -81,12 +104,44 @@ impl TupleIndexer {
             if let Some(squares) = batch.squares() {
                 squares.fill_ranks(moment, index * LANE_BLOCK, &mut places.ranks);
             }
-            dispatch!(self.level, _ => self.locate_block(&mut places.ranks, &mut places.digits, block));
+            dispatch!(self.level, _ => {
+                let mut offsets = Lanes::default();
+                if !self.stages.is_empty() || large.downgrade.is_some() {
+                    let standings = self.standings(&mut places.ranks, large.downgrade);
+                    offsets = standings.map(|it| usize::from(it.stage).min(large.last_stage) as u32 * self.stage_entries);
+                    places.standings.extend(standings);
+                }
+                self.locate_block(&mut places.ranks, &mut places.digits, offsets, block);
+            });
         }
     }
 
+    /// Downgrades the boards that need it, and finds the stage of each.
     #[inline(always)]
-    fn locate_block(&self, ranks: &mut [Lanes], digits: &mut [Lanes], block: &mut [Lanes]) {
+    fn standings(&self, ranks: &mut [Lanes], downgrade: Option<u8>) -> [Standing; LANE_BLOCK] {
+        let mut standings = [Standing::default(); LANE_BLOCK];
+        let mut sums = distinct_tiles(ranks);
+        if let Some(from_rank) = downgrade
+            && sums.iter().fold(0, |all, sum| all | sum) >> from_rank != 0
+        {
+            for lane in (0..LANE_BLOCK).filter(|&lane| sums[lane] >> from_rank != 0) {
+                let mut board = Vec::from_iter(ranks.iter().map(|cell| cell[lane] as u8));
+                plotwright_core::downgrade(&mut board, from_rank);
+                ranks.iter_mut().zip(board).for_each(|(cell, rank)| cell[lane] = rank.into());
+                standings[lane].is_downgraded = true;
+            }
+            sums = distinct_tiles(ranks);
+        }
+        for &start in &self.stages {
+            for (standing, sum) in standings.iter_mut().zip(sums) {
+                standing.stage += u8::from(sum >= start);
+            }
+        }
+        standings
+    }
+
+    #[inline(always)]
+    fn locate_block(&self, ranks: &mut [Lanes], digits: &mut [Lanes], offsets: Lanes, block: &mut [Lanes]) {
         for rank in ranks.as_flattened_mut() {
             *rank = (*rank).min(self.ranks - 1);
         }
@@ -103,10 +158,22 @@ impl TupleIndexer {
                     EntryOrder::Plain => number_of(tuple, ranks, self.ranks),
                     EntryOrder::Interleaved => number_of(tuple, digits, 2),
                 };
-                *places = within.map(|within| table.start + within);
+                *places = std::array::from_fn(|lane| offsets[lane] + table.start + within[lane]);
             }
         }
     }
+}
+
+/// For each lane, the sum of the board's distinct tiles.
+#[inline(always)]
+fn distinct_tiles(ranks: &[Lanes]) -> [u64; LANE_BLOCK] {
+    let mut sums = [0; LANE_BLOCK];
+    for cell in ranks {
+        for (sum, rank) in sums.iter_mut().zip(cell) {
+            *sum |= 1 << (rank % u64::BITS) & !1;
+        }
+    }
+    sums
 }
 
 /// For each lane, the number in `base` whose digits are the values of these cells.
@@ -135,6 +202,11 @@ impl Places {
             }
             out[first..first + LANES_TOGETHER].copy_from_slice(&sums.map(f64::from));
         }
+    }
+
+    #[inline(always)]
+    pub fn standing(&self, lane: usize) -> Standing {
+        self.standings.get(lane).copied().unwrap_or_default()
     }
 
     #[inline(always)]

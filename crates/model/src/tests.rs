@@ -22,7 +22,7 @@ fn network_shape(hidden: &[usize]) -> NetworkShape {
 }
 
 fn table_shape(side: usize, ranks: usize) -> TableShape {
-    TableShape { side, tuples: vec![vec![0, 1, 2], vec![side + 1, 1], vec![2 * side]], ranks }
+    TableShape { side, tuples: vec![vec![0, 1, 2], vec![side + 1, 1], vec![2 * side]], ranks, stages: Vec::new() }
 }
 
 fn shape(form: Form) -> Shape {
@@ -213,7 +213,7 @@ fn tables_add_each_tuple_in_eight_symmetries_with_the_same_bits_on_every_kernel(
 
 #[test]
 fn the_order_for_training_finds_the_same_entries() {
-    let form = TableShape { side: 4, tuples: vec![vec![0, 1, 2, 3, 4], vec![5], vec![1, 6, 11, 2]], ranks: 16 };
+    let form = TableShape { side: 4, tuples: vec![vec![0, 1, 2, 3, 4], vec![5], vec![1, 6, 11, 2]], ranks: 16, stages: Vec::new() };
     let mut plain_places = vec![usize::MAX; form.entries()];
     EntryOrder::for_training(&form).for_each_entry(&form, |plain, own| plain_places[own] = plain);
     assert!(!plain_places.contains(&usize::MAX) && !plain_places.is_sorted());

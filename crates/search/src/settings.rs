@@ -40,6 +40,8 @@ pub struct Settings {
     pub playouts: Option<u64>,
     pub rollout: Option<u64>,
     pub exploration: f64,
+    /// How many of a position's moves alpha-beta tries at full depth, before it reduces the later ones.
+    pub reduce_after: Option<u32>,
     /// True if a tournament has disabled `threads` or `milliseconds`. The values given for them are still validated.
     pub ignores_threads: bool,
     pub ignores_clock: bool,
@@ -62,7 +64,7 @@ pub enum SettingValue {
 }
 
 impl Settings {
-    pub const KEYS: [&str; 14] = [
+    pub const KEYS: [&str; 15] = [
         "method",
         "depth",
         "width",
@@ -77,6 +79,7 @@ impl Settings {
         "playouts",
         "rollout",
         "exploration",
+        "reduce_after",
     ];
 
     pub fn new(game: &Properties) -> Self {
@@ -97,6 +100,7 @@ impl Settings {
             playouts: None,
             rollout: None,
             exploration: DEFAULT_EXPLORATION,
+            reduce_after: None,
             ignores_threads: false,
             ignores_clock: false,
         }
@@ -126,6 +130,9 @@ impl Settings {
             "playouts" => self.playouts = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&count| count > 0),
             "rollout" => self.rollout = Some(value.whole(key, 0, limits::ROLLOUT_MOVES)?),
             "exploration" => self.exploration = value.number(key, 0.0.., "must be a number from 0 up")?,
+            "reduce_after" => {
+                self.reduce_after = Some(value.whole(key, 0, limits::LEGAL_MOVES as u64)? as u32).filter(|&moves| moves > 0)
+            }
             _ => return Err(Error::input(format!("unknown search key `{key}`")).suggest(key, Self::KEYS)),
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Moves that the seats make at once.
 
-use plotwright_core::{Actor, Rules, Wanted, perft, view_of};
+use plotwright_core::{Actor, Rules, SeatControl, Setup, Wanted, perft, view_of};
 use plotwright_script::ScriptAgent;
 use plotwright_testing::rules;
 
@@ -73,4 +73,11 @@ fn a_joint_move_counts_once_and_a_seat_without_moves_sits_out() {
 fn riders_that_meet_head_on_draw() {
     let end = after(&rules("tron size=5"), "right+left down+up");
     assert_eq!((end.actor(), end.payoff(0), end.payoff(1)), (Actor::Nobody, 0, 0));
+}
+
+#[test]
+fn a_random_opening_is_of_whole_joint_moves() {
+    let seats = vec![SeatControl::Agent; 3];
+    let game = rules("tron riders=3").set.start(&Setup { seats, opening: 2, ..Setup::default() }).unwrap();
+    assert!(game.outcomes().iter().all(|outcome| outcome.moves == 2));
 }

@@ -51,6 +51,7 @@ fn records_are_read_as_people_paste_them() {
             "[Event \"?\"] 1.e4 e5 2. Nf3! {a comment} Nc6 3. Bc4 Nf6 4. O-O 1-0",
             "e2e4 e7e5 g1f3 b8c6 f1c4 g8f6 e1g1",
         ),
+        ("chess", "1. e4 $1 e5 (1... c5 (1... e6) 2. Nf3) 2. Ng1-f3", "e2e4 e7e5 g1f3"),
         ("kuhn", "k j check bet call", "K J pass bet bet"),
         ("dilemma", "C+D d+c", "cooperate+defect defect+cooperate"),
     ] {

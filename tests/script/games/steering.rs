@@ -47,6 +47,19 @@ fn a_prior_changes_the_work_of_alpha_beta_and_not_its_result() {
 }
 
 #[test]
+fn reducing_late_moves_saves_most_of_a_deep_search_and_still_finds_a_mate() {
+    let chess = rules("chess");
+    let position = after(&chess, ITALIAN);
+    let searching = |after: u32| bundled(&chess, "strategist", &format!("const SEARCH = #{{ nodes: 0, depth: 6, reduce_after: {after} }};"));
+    assert!(found(&searching(4), &*position).2 < found(&searching(0), &*position).2 / 2);
+    let ranked = explain(&searching(4), &*position).moves;
+    assert!(ranked.is_sorted_by(|a, b| a.value >= b.value));
+    assert!(ranked.iter().all(|it| (it.shares.iter().map(|share| share.amount).sum::<f64>() - it.value).abs() < 1e-6));
+    let smothered = set_up(&chess, Some("5r1k/6pp/7N/3Q4/8/8/8/7K w"), "").unwrap();
+    assert_eq!(found(&searching(4), &*smothered).0, "d5g8");
+}
+
+#[test]
 fn mcts_spends_its_playouts_as_the_prior_says_and_rolls_out_as_playout_says() {
     let hex = rules("hex size=5");
     let start = after(&hex, "");

@@ -28,6 +28,9 @@ impl Openings {
         }
         for line in &lines {
             let refusal = match set_up(line, rules) {
+                Ok(position) if position.is_within_joint_move() => {
+                    Error::input("this opening ends before every seat has made its part of a move")
+                }
                 Ok(position) if position.actor() != Actor::Nobody => continue,
                 Ok(_) => Error::input("the game is over in this opening"),
                 Err(error) if error.is_fatal() => return Err(error),

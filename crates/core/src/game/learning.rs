@@ -47,3 +47,13 @@ pub trait BatchedGames {
     /// Plays the move in a lane of the last batch, then lets chance act. Returns false if the game cannot continue.
     fn play(&mut self, game: usize, lane: usize, rng: &mut Rng) -> bool;
 }
+
+/// Tile downgrading (Guei, Chen and Wu, 2021): while there is a tile of `from_rank` or more, halves every tile above
+/// the largest value that is missing. The same tiles can merge as before, so the board plays like the original.
+pub fn downgrade(ranks: &mut [u8], from_rank: u8) {
+    while let Some(&highest) = ranks.iter().max().filter(|&&highest| highest >= from_rank)
+        && let Some(missing) = (1..highest).rfind(|rank| !ranks.contains(rank))
+    {
+        ranks.iter_mut().filter(|rank| **rank > missing).for_each(|rank| *rank -= 1);
+    }
+}

@@ -91,9 +91,19 @@ pub trait Position: Any + Send + Sync {
         Ok(panel)
     }
 
+    /// What people may type for a legal move, besides its name.
+    fn other_names(&self, _mv: Move) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     /// The position in the game's own notation, such as a FEN, if it has one. It hides nothing, so call it on a view.
     fn text(&self) -> Result<Option<String>> {
         Ok(None)
+    }
+
+    /// A copy with its large tiles [halved](crate::downgrade), or `None` if it has none of `from_rank` or more.
+    fn downgraded(&self, _from_rank: u8) -> Option<Box<dyn Position>> {
+        None
     }
 
     /// Whether the seat to move is choosing at the same time as others, and some of them have chosen already.

@@ -56,8 +56,9 @@ impl Menu {
         format!("{} ({}/{})", names[place], place + 1, names.len())
     }
 
-    /// Handles a key press. If the key plays a move, returns that move's index.
-    pub fn press(&mut self, key: Key, names: &[String]) -> Option<usize> {
+    /// Handles a key press. If the key plays a move, returns that move's index. `others` has the other names of
+    /// each move, if the game gives any.
+    pub fn press(&mut self, key: Key, names: &[String], others: &[Vec<String>]) -> Option<usize> {
         self.place = self.place_among(names);
         let typed = self.typed.take();
         let mut plays = false;
@@ -66,7 +67,7 @@ impl Menu {
             Key::Right | Key::Down => self.place = (self.place + 1) % names.len(),
             Key::Char(' ') => plays = true,
             Key::Char(START_TYPING) => self.typed = Some(String::new()),
-            Key::Char(letter) => plays = self.type_on(typed, letter, names),
+            Key::Char(letter) => plays = self.type_on(typed, letter, names, others),
         }
         self.marked.clone_from(&names[self.place]);
         plays.then_some(self.place)
@@ -81,15 +82,18 @@ impl Menu {
 
     /// Adds a typed letter and highlights the shortest name with that prefix. Returns true if the move should be played
     /// at once, because the letter alone is a whole name and no other name begins with it.
-    fn type_on(&mut self, so_far: Option<String>, letter: char, names: &[String]) -> bool {
-        let start = format!("{}{letter}", so_far.as_deref().unwrap_or_default()).to_lowercase();
-        let fitting: Vec<usize> = (0..names.len()).filter(|&i| names[i].to_lowercase().starts_with(&start)).collect();
-        let Some(&shortest) = fitting.iter().min_by_key(|&&place| names[place].len()) else {
+    fn type_on(&mut self, so_far: Option<String>, letter: char, names: &[String], others: &[Vec<String>]) -> bool {
+        let start = format!("{}{letter}", so_far.as_deref().unwrap_or_default());
+        let lower = start.to_lowercase();
+        let others = others.iter().enumerate().flat_map(|(place, names)| names.iter().map(move |name| (place, name)));
+        let mut fitting = Vec::from_iter(names.iter().enumerate().chain(others));
+        fitting.retain(|(_, name)| name.to_lowercase().starts_with(&lower));
+        let Some(&(place, shortest)) = fitting.iter().min_by_key(|(_, name)| (name.len(), !name.starts_with(&start))) else {
             self.typed = so_far;
             return false;
         };
-        self.place = shortest;
-        if so_far.is_none() && fitting.len() == 1 && names[shortest] == start {
+        self.place = place;
+        if so_far.is_none() && fitting.len() == 1 && shortest.to_lowercase() == lower {
             return true;
         }
         self.typed = Some(start);
@@ -103,7 +107,7 @@ mod tests {
 
     fn played(menu: &mut Menu, keys: &str, names: &str) -> Vec<String> {
         let names: Vec<String> = names.split(' ').map(str::to_owned).collect();
-        keys.chars().filter_map(|key| menu.press(Key::Char(key), &names)).map(|place| names[place].clone()).collect()
+        keys.chars().filter_map(|key| menu.press(Key::Char(key), &names, &[])).map(|place| names[place].clone()).collect()
     }
 
     #[test]
@@ -112,6 +116,17 @@ mod tests {
             [("2", "2"), ("1 ", "1"), ("12 ", "12"), ("/QH ", "Qh"), ("/b/qxs ", "Qs"), ("/2 ", "2")]
         {
             assert_eq!(played(&mut Menu::default(), keys, "12 1 2 b2 Qh Qs"), [expected], "{keys}");
+        }
+    }
+
+    #[test]
+    fn a_move_is_typed_by_its_other_names_too() {
+        let names = ["f2f3", "g1f3", "b2c3", "d2c3"].map(str::to_owned);
+        let others = ["f3", "Nf3", "bxc3", "Bxc3"].map(|name| vec![name.to_owned()]);
+        for (place, name) in others.iter().enumerate() {
+            let mut menu = Menu::default();
+            let keys = format!("/{} ", name[0]);
+            assert_eq!(keys.chars().find_map(|key| menu.press(Key::Char(key), &names, &others)), Some(place));
         }
     }
 

@@ -120,7 +120,7 @@ impl Referee {
                 Actor::Seat(_) => {
                     let moves = self.position.moves();
                     self.play(moves[rng.below(moves.len() as u64) as usize], MoveKind::Opening)?;
-                    made += 1;
+                    made += u32::from(!self.position.is_within_joint_move());
                 }
             }
         }
@@ -266,7 +266,11 @@ impl Match for Referee {
         let moves = self.position.moves();
         let picked = match self.input_mode {
             InputMode::Direct(move_for) => move_for(key).filter(|mv| moves.contains(mv)),
-            InputMode::Menu => self.menu.press(key, &self.move_names(seat)?).map(|place| moves[place]),
+            InputMode::Menu => {
+                let view = view_of(&*self.position, seat)?;
+                let others = moves.iter().map(|&mv| view.other_names(mv)).collect::<Result<Vec<_>>>()?;
+                self.menu.press(key, &self.move_names(seat)?, &others).map(|place| moves[place])
+            }
         };
         self.reply = picked.map(|mv| Reply::Move(mv.into()));
         Ok(picked.is_some())

@@ -200,6 +200,19 @@ impl Position for TilePosition {
         })
     }
 
+    fn downgraded(&self, from_rank: u8) -> Option<Box<dyn Position>> {
+        // Under a cap on merging, halved tiles might merge where the real ones cannot.
+        if self.board.max_rank() < from_rank || self.mechanics.rules.max_merge.is_some() {
+            return None;
+        }
+        let (mut ranks, size) = (Vec::from_iter(self.board.ranks()), self.board.size());
+        plotwright_core::downgrade(&mut ranks, from_rank);
+        let place = |board: ByteBoard, (cell, rank)| board.with(cell / size, cell % size, rank);
+        let mut copy = self.clone();
+        copy.set_board(ranks.into_iter().enumerate().fold(ByteBoard::empty(size), place), self.tiles_due);
+        Some(Box::new(copy))
+    }
+
     fn moves_made(&self, _seat: usize) -> u64 {
         self.moves
     }

@@ -50,9 +50,16 @@ impl<'a> Functions<'a> {
         let name = plain(flat_name);
         let miscalled = Error::script(format!("`{name}` is called with {}", counted(given as u64, "argument")));
         if let Some(function) = self.syntax.functions.iter().find(|function| plain(&function.name) == name) {
+            if function.name != flat_name && function.parameters.len() == given && function.receiver.is_none() {
+                return Error::script(format!("unknown function `{name}`"))
+                    .help(format!("a function of an imported file is called as `alias::{name}(..)`"));
+            }
             let receiver = if function.receiver.is_some() { "value." } else { "" };
             let parameters = plain(&function.parameters.join(", "));
             return miscalled.help(format!("it is defined as `{receiver}{name}({parameters})`"));
+        }
+        if name == "zip" {
+            return miscalled.help("it needs a closure that joins two items, as in `a.zip(b, |x, y| x * y)`");
         }
         if name == "weighted" {
             return miscalled.help("write `.weighted(w)`");

@@ -51,7 +51,8 @@ impl ModelOutput {
 
     pub(super) fn save(&mut self, mut numbers: Floats, history: History) -> Result<()> {
         let precision = if self.is_rounded { Precision::quantize(&mut numbers) } else { Precision::Floats };
-        let model = Model::new(self.shape.clone(), numbers, precision, Some(history)).map_err(|error| {
+        let shape = self.shape.with_stages(numbers.len() / self.shape.with_stages(1).numbers());
+        let model = Model::new(shape, numbers, precision, Some(history)).map_err(|error| {
             Error::input(format!("training has run away, and was not saved: {}", error.message()))
                 .help("make the script's rewards and inputs smaller")
         })?;

@@ -143,6 +143,8 @@ pub const MODEL: Terms = &[
     ("goal", "What it learns: `\"reward\"`, `\"survival\"` or `\"result\"`."),
     ("tuples", "For tables: the groups of cells that each has an entry for, counted row by row from 0."),
     ("ranks", "For tables: how many kinds of cell they tell apart."),
+    ("stages", "For tables: the large tiles from which a new set of tables is used, as `[16384, 16384 + 8192]`."),
+    ("downgrade", "For tables: a board with this tile is searched with its large tiles halved."),
     ("bits", "For tables: 32, or 16 for a file half as large."),
     ("inputs", "For a network: the primitives that it reads."),
     ("hidden", "For a network: the units in each hidden layer."),

@@ -142,6 +142,10 @@ impl ScriptAgent {
     fn decide_in(&mut self, turn: Turn<'_>, tree: &mut dyn Tree, wanted: Wanted) -> Result<Decision> {
         let hook_results = self.state.begin_decision(turn, tree)?;
         let strategy = &self.state.strategy;
+        let downgraded = strategy.program().downgraded(turn.position);
+        let turn = Turn { position: downgraded.as_deref().unwrap_or(turn.position), ..turn };
+        let mut downgraded_tree = downgraded.as_ref().map(|position| position.tree(turn.seat, None)).transpose()?;
+        let tree = if let Some(tree) = &mut downgraded_tree { &mut **tree } else { tree };
         let weights = hook_results.adjusted.as_ref().unwrap_or(self.state.plot_weights());
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
         let wants_value = wanted == Wanted::MoveAndTrace;

@@ -186,6 +186,8 @@ pub fn rank_moves(
     let program = &*weights.program;
     let mut setup = weights.search.clone();
     setup.set_all(keys, &program.rules)?;
+    let downgraded = program.downgraded(turn.position);
+    let turn = Turn { position: downgraded.as_deref().unwrap_or(turn.position), ..turn };
     let mut tree = turn.position.tree(turn.seat, None)?;
     let mut workers = SearchWorkers::new(program, SPARE_SEARCHER.take().unwrap_or_default());
     let moves_before = meter::moves_made();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use plotwright_core::{Error, LANE_BLOCK, Moment, Result, Rng, Stream, Successor};
 use plotwright_language::{Declarations, InputKind, NetworkInput};
-use plotwright_model::{Activations, Evaluator, Inputs, Network, Places};
+use plotwright_model::{Activations, Evaluator, Inputs, LargeTiles, Network, Places};
 
 use super::scorer::Workspace;
 use crate::strategy::program::Program;
@@ -39,8 +39,9 @@ impl<'a> Boards<'a> {
         match &model.evaluator {
             Evaluator::Tables(lookups) => {
                 let numbers: &[f32] = &model.numbers;
+                let large = LargeTiles { downgrade: program.downgrade(), last_stage: usize::MAX };
                 PLACES.with_borrow_mut(|places| {
-                    lookups.locate(self.batch, self.moment, places);
+                    lookups.locate(self.batch, self.moment, large, places);
                     places.add_up(|place| numbers[place], out);
                 });
                 Ok(())

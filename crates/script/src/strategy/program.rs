@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, Weak};
 
 use plotwright_compiler::Compiled;
-use plotwright_core::{Error, Result, Rules};
+use plotwright_core::{Position, Error, Result, Rules};
 use plotwright_language::{At, Declarations, EntryPoint, Hook, LoadedScript, engine, not_a_score, score};
 use plotwright_model::Model;
 use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
@@ -95,6 +95,18 @@ impl Program {
     #[inline]
     pub fn model(&self) -> Option<&Arc<Model>> {
         self.model_file.as_ref()?.model.as_ref()
+    }
+
+    /// The rank from which the model has tiles halved.
+    #[inline]
+    pub fn downgrade(&self) -> Option<u8> {
+        self.declarations.model.as_ref()?.downgrade
+    }
+
+    /// The position to search in place of this one, if the model has its tiles halved.
+    #[inline]
+    pub fn downgraded(&self, position: &dyn Position) -> Option<Box<dyn Position>> {
+        position.downgraded(self.downgrade()?)
     }
 
     #[inline]

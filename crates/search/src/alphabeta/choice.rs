@@ -10,6 +10,8 @@ use crate::budget::Stop;
 
 /// How far past the depth limit noisy moves are followed.
 const MOST_NOISY_MOVES: u32 = 32;
+/// With less depth left, a reduced move would get no reply.
+const LEAST_DEPTH_REDUCED: u32 = 3;
 
 impl<V: Value> Descent<'_, '_, V> {
     /// Searches the moves of `mover`, and returns the index and the value of the best.
@@ -45,7 +47,11 @@ impl<V: Value> Descent<'_, '_, V> {
                 }
             };
             let reward = self.reward_at(first_reward + index);
-            let value = if tried > 0 && self.scouts && path.scout.is_none() && self.depth_left(path) > 1 {
+            let is_late = tried >= self.reduce_after && self.depth_left(path) >= LEAST_DEPTH_REDUCED;
+            let refuted = if is_late { self.refute(index, reward, path, window, ply, tried)? } else { None };
+            let value = if let Some(value) = refuted {
+                value
+            } else if tried > 0 && self.scouts && path.scout.is_none() && self.depth_left(path) > 1 {
                 self.scout(index, reward, path, window, is_ally)?
             } else {
                 self.value_of_move(index, reward, path, window)?
@@ -65,6 +71,17 @@ impl<V: Value> Descent<'_, '_, V> {
         self.memory.ordering.truncate(height);
         self.memory.numbers.truncate(first_reward);
         Ok(best)
+    }
+
+    /// A late move reduction. Searches a move less deeply than the others, and returns its value if it fails even so.
+    #[inline(never)]
+    fn refute(&mut self, index: usize, reward: f64, path: PathState, window: Window, ply: Ply, tried: u32) -> Result<Option<V>, Stop> {
+        let is_very_late = tried >= 3 * self.reduce_after && self.depth_left(path) > LEAST_DEPTH_REDUCED;
+        let scout = path.scout.or(Some(ply.is_ally));
+        let further = PathState { depth: path.depth + 1 + u32::from(is_very_late), scout, ..path };
+        let value = self.value_of_move(index, reward, further, window.null(ply.is_ally))?;
+        let fails = if ply.is_ally { Bound::Upper } else { Bound::Lower };
+        Ok((window.bound_of(value.own()) == fails).then_some(value))
     }
 
     /// Like `value_of_move`, for a move that is probably not the best. Proving that takes only a null window.

@@ -42,6 +42,8 @@ pub struct Descent<'a, 'w, V> {
     pub follows_noisy: bool,
     /// Whether moves after the first are tried with a null window.
     pub scouts: bool,
+    /// See `Settings::reduce_after`.
+    pub reduce_after: u32,
     /// The earliest place on the path that any ending by repetition in the current subtree depends on.
     pub rests_on: u32,
     /// Set while the search supposes that the path's own positions do not count as repetitions.
@@ -88,6 +90,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
             follows_noisy: walker.steers(Steering::Noisy),
             exchange: Exchange::alone(),
             open: Vec::new(),
+            reduce_after: u32::MAX,
             rests_on: u32::MAX,
             plays_on: false,
             walker,
@@ -154,8 +157,11 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
     pub fn expected_move(&mut self, mover: usize, path: PathState) -> Result<Option<(usize, PathState)>, Stop> {
         let index = if path.depth < self.depth {
             let key = self.key(path)?;
-            let known = self.memory.table.get(key).map(|entry| entry.best_move as usize);
-            self.best_move(mover, path, Window::FULL, known)?.0
+            let node = OpenNode { key, path, window: Window::FULL };
+            match self.memory.table.get(key) {
+                Some(entry) if self.can_reuse(&entry, &node) => entry.best_move as usize,
+                known => self.best_move(mover, path, Window::FULL, known.map(|entry| entry.best_move as usize))?.0,
+            }
         } else {
             let (Some(index), _) = self.best_noisy_move(mover, path, Window::FULL)? else { return Ok(None) };
             index

@@ -103,9 +103,9 @@ fn search_together<V: Value>(
         roots.deepen(&mut descent, PassLimits { budget: Budget::UNLIMITED, cap: u64::MAX, ..passes }).ok();
         descent.exchange.leave(descent.walker.nodes);
     };
-    // Timing changes only the count of nodes, unless that is the budget or chance is sampled. A clock never repeats.
+    // Timing changes only the count of nodes, unless that is the budget, or the search is not exact. A clock never repeats.
     let Task { settings, query } = task;
-    let timing_matters = settings.nodes.is_some() || query.cap.is_some() || settings.game.has_luck;
+    let timing_matters = settings.nodes.is_some() || query.cap.is_some() || settings.game.has_luck || settings.reduce_after.is_some();
     let pace = if timing_matters && settings.time.is_none() { Pace::InStep { lag: 3 } } else { Pace::Free };
     run_together(helpers.iter_mut().zip(others).zip(copies), pace, help, |exchange| {
         let mut descent = Descent::new(walker, memory, task.settings.cutoff);
@@ -118,6 +118,7 @@ impl<V: Value> Descent<'_, '_, V> {
     fn prepare(&mut self, task: Task<'_>, exchange: Exchange<Finding<V>>) -> PassLimits {
         let Task { settings, query } = task;
         self.exchange = exchange;
+        self.reduce_after = settings.reduce_after.filter(|_| self.scouts).unwrap_or(u32::MAX);
         // Without an evaluation, a move that rolls dice would get only the payoff before the roll, so follow the roll.
         let is_unbounded = settings.stated_depth().is_none() && !settings.has_budget() && query.cap.is_none();
         self.follows_last_chance = is_unbounded && !self.walker.scores_anything();

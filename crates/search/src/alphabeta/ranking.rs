@@ -25,6 +25,8 @@ impl<V: Value> Descent<'_, '_, V> {
                 root.value = self.value_of_move(root.index, root.reward, PathState::START, Window::FULL)?.own();
             }
         }
+        // A search that reduces moves is not exact, so a second look can put a move above the one that was chosen.
+        let best = roots.moves[0].value;
         // Adding zero turns -0 into 0, so that the two compare as equal.
         roots.moves[1..].sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)).then(a.index.cmp(&b.index)));
         let mut ranking = Vec::new();
@@ -33,6 +35,9 @@ impl<V: Value> Descent<'_, '_, V> {
             let mut ranked = RankedMove { value: root.value, depth: roots.depth, line, is_lost: false, rest: None };
             if !is_for_script {
                 self.follow(root.index, self.after_move(PathState::START, root.reward), &mut ranked)?;
+            }
+            if self.reduce_after != u32::MAX && ranked.value > best {
+                (ranked.value, ranked.rest) = (best, Some("looking ahead".to_owned()));
             }
             ranking.push(ranked);
         }

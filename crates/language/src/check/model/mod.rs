@@ -17,7 +17,7 @@ use crate::{Declarations, LoadedScript, MODEL, describe};
 pub const LEARNED: &str = "learned";
 pub const HOW_TO_GET_LEARNED: &str = "it comes with a `MODEL` (docs/learning.md)";
 pub const LEARNED_HELP: &str = "What the script's `MODEL` makes of the board; its weight is 1 unless given";
-const TABLE_KEYS: [&str; 5] = ["file", "goal", "tuples", "ranks", "bits"];
+const TABLE_KEYS: [&str; 7] = ["file", "goal", "tuples", "ranks", "bits", "stages", "downgrade"];
 const NETWORK_KEYS: [&str; 4] = ["file", "goal", "inputs", "hidden"];
 
 #[derive(Debug)]
@@ -30,6 +30,8 @@ pub struct ModelDeclaration {
     pub goal: Option<LearningGoal>,
     /// Whether `train` stores each number in 16 bits instead of 32.
     pub is_rounded: bool,
+    /// For tables: a board with a tile of this rank or more is downgraded.
+    pub downgrade: Option<u8>,
     /// The inputs of a neural network. This is empty for n-tuple tables.
     pub inputs: Vec<NetworkInput>,
 }
@@ -58,9 +60,11 @@ fn read(model: &Part<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<Mo
         return Err(model.place(error.help("rename the other")));
     }
     let is_tables = has_tables(model)?;
-    let mut inputs = Vec::new();
+    let (mut inputs, mut downgrade) = (Vec::new(), None);
     let form = if is_tables {
-        Form::Tables(tables::read(model, rules)?)
+        let shape = tables::read(model, rules)?;
+        downgrade = tables::read_downgrade(model, &shape)?;
+        Form::Tables(shape)
     } else {
         inputs = network::read_inputs(model, rules, primitives)?;
         Form::Network(network::read(model, &inputs, primitives)?)
@@ -71,7 +75,7 @@ fn read(model: &Part<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<Mo
     }
     let (file, unit) = read_file(model)?;
     let goal = read_goal(model, is_tables)?;
-    Ok(ModelDeclaration { shape, file, unit, goal, is_rounded: read_bits(model)?, inputs })
+    Ok(ModelDeclaration { shape, file, unit, goal, is_rounded: read_bits(model)?, downgrade, inputs })
 }
 
 /// Whether the model is n-tuple tables rather than a neural network. Fails on a key that this kind does not have.
@@ -99,7 +103,7 @@ fn has_tables(model: &Part<'_>) -> Result<bool> {
 fn too_large(shape: &Shape) -> Error {
     let numbers = if shape.numbers() == usize::MAX { "far more".to_owned() } else { grouped(shape.numbers()) };
     Error::script(format!("a model may have {} numbers, and this has {numbers}", grouped(limits::MODEL_NUMBERS)))
-        .help("use shorter tuples, or fewer: each cell of a tuple multiplies its table by `ranks`")
+        .help("use shorter tuples, or fewer, or fewer stages: each cell of a tuple multiplies its table by `ranks`")
 }
 
 fn read_file(model: &Part<'_>) -> Result<(String, usize)> {

@@ -1,4 +1,4 @@
-//! Reads a `MODEL` that is a set of n-tuple tables: its `tuples` and `ranks`.
+//! Reads a `MODEL` that is a set of n-tuple tables: its `tuples`, `ranks`, `stages` and `downgrade`.
 
 use plotwright_core::{Error, Result, Rules, limits};
 use plotwright_model::TableShape;
@@ -14,7 +14,33 @@ pub fn read(model: &Part<'_>, rules: &Rules) -> Result<TableShape> {
     let tuples = tuples.iter().map(|tuple| read_tuple(tuple, square.side)).collect::<Result<_>>()?;
     let ranks =
         model.get("ranks").map_or(Ok(TableShape::USUAL_RANKS), |ranks| ranks.whole("`ranks`", 2..=limits::RANKS))?;
-    Ok(TableShape { side: square.side, tuples, ranks })
+    Ok(TableShape { side: square.side, tuples, ranks, stages: read_stages(model)? })
+}
+
+fn read_stages(model: &Part<'_>) -> Result<Vec<u64>> {
+    let mut stages = Vec::new();
+    let Some(given) = model.get("stages") else { return Ok(stages) };
+    if given.value.as_array_ref().is_ok_and(|items| items.is_empty()) {
+        return Ok(stages);
+    }
+    for item in given.items("`stages`", limits::STAGES, "[16384, 16384 + 8192]")? {
+        let start = item.whole("the start of a stage", 4..=u32::MAX as usize)? as u64;
+        if stages.last().is_some_and(|&earlier| earlier >= start) {
+            return Err(item.place(Error::script("each stage must start at a larger number than the one before it")));
+        }
+        stages.push(start);
+    }
+    Ok(stages)
+}
+
+/// The rank from which tiles are halved. `true` stands for the highest that the tables tell apart.
+pub fn read_downgrade(model: &Part<'_>, shape: &TableShape) -> Result<Option<u8>> {
+    let Some(given) = model.get("downgrade") else { return Ok(None) };
+    match (given.value.as_bool(), given.value.as_int()) {
+        (Ok(is_wanted), _) => Ok(is_wanted.then_some(shape.ranks as u8 - 1)),
+        (_, Ok(tile @ 8..)) if tile.count_ones() == 1 => Ok(Some(tile.trailing_zeros() as u8)),
+        _ => Err(given.place(Error::script("`downgrade` must be a tile from 8 up, such as 32768; or true or false"))),
+    }
 }
 
 fn read_tuple(tuple: &Part<'_>, side: usize) -> Result<Vec<usize>> {

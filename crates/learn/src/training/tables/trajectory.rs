@@ -52,10 +52,10 @@ impl Trajectory {
         }
     }
 
-    /// Updates all remaining boards when the game is lost. `last_reward` is the losing move's reward, or 0 if none.
-    pub fn end(&mut self, last_reward: f32, entries: Entries<'_>) {
+    /// Updates all remaining boards when the game ends. `tail_return` is all that follows the newest board.
+    pub fn end(&mut self, tail_return: f32, entries: Entries<'_>) {
         while !self.boards.is_empty() {
-            self.learn_oldest(last_reward, entries);
+            self.learn_oldest(tail_return, entries);
         }
     }
 

@@ -2,10 +2,11 @@
 
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::{BatchedGames, Error, LearningGoal, Moment, MoveBatch, Result, Rng};
-use plotwright_model::{Places, TupleIndexer};
+use plotwright_model::{LargeTiles, Places, TableShape, TupleIndexer};
 use plotwright_script::ModelFeed;
 
 use super::entries::Entries;
+use super::stages::{Carousel, OpenStages};
 use super::trajectory::Trajectory;
 use crate::{Plan, Progress};
 
@@ -22,6 +23,10 @@ pub struct Worker<'a> {
     boards: Box<dyn BatchedGames>,
     games: Vec<Game>,
     max_moves: u64,
+    large: LargeTiles,
+    carousel: Carousel,
+    /// The moves made in stages that are not open, since they were last reported.
+    moves_beyond: u64,
     rng: Rng,
     /// Computes the rewards. If it is `None`, every move has a reward of 1.
     feed: Option<ModelFeed>,
@@ -41,6 +46,10 @@ struct Game {
     /// The lane of the chosen move, or `None` if there is no legal move.
     choice: Option<usize>,
     is_lost: bool,
+    /// Whether the chosen move makes a tile that is downgraded. The rest of the game would only repeat earlier stages.
+    is_complete: bool,
+    /// For each stage after the first that the game has reached, the move at which it did.
+    stage_starts: Vec<u64>,
 }
 
 fn read_rewards(feed: &mut Option<ModelFeed>, batch: &dyn MoveBatch, rewards: &mut Vec<f64>) -> Result<()> {
@@ -67,13 +76,17 @@ fn learn_while_fetching(games: &mut [Game], ends: &[usize], places: &Places, ent
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(plan: &Plan<'_>, ranks: usize, lookups: &'a TupleIndexer, rng: Rng) -> Result<Self> {
-        let boards = plan.strategy.rules().set.side_by_side(ranks);
+    pub fn new(plan: &Plan<'_>, shape: &TableShape, lookups: &'a TupleIndexer, rng: Rng) -> Result<Self> {
+        let boards = plan.strategy.rules().set.side_by_side(shape.ranks);
+        let downgrade = plan.strategy.declarations().model.as_ref().and_then(|model| model.downgrade);
         Ok(Self {
             lookups,
             boards: boards.ok_or_else(|| Error::input("this game cannot train tables"))?,
             games: Vec::new(),
             max_moves: plan.max_moves.unwrap_or(plotwright_core::limits::DEFAULT_MOVES),
+            large: LargeTiles { downgrade, last_stage: 0 },
+            carousel: Carousel::new(shape.stages.len() + 1),
+            moves_beyond: 0,
             rng,
             feed: (plan.goal == LearningGoal::Reward).then(|| ModelFeed::new(plan.strategy)),
             ends: Vec::new(),
@@ -99,8 +112,9 @@ impl<'a> Worker<'a> {
         Ok(total / f64::from(CALIBRATION_MOVES))
     }
 
-    pub fn learn(mut self, entries: Entries<'_>, progress: &Progress, halt: &CancelToken) -> Result<()> {
+    pub fn learn(mut self, entries: Entries<'_>, open: &OpenStages, progress: &Progress, halt: &CancelToken) -> Result<()> {
         loop {
+            self.large.last_stage = open.last();
             let mut moves = 0;
             for _ in 0..ROUNDS_BETWEEN_REPORTS {
                 while self.games.len() < GAMES_AT_ONCE && progress.begin_game().is_some() {
@@ -111,6 +125,9 @@ impl<'a> Worker<'a> {
                 moves += self.play_moves(progress);
             }
             progress.count_moves(moves);
+            if self.moves_beyond > 0 {
+                open.count_moves_beyond(std::mem::take(&mut self.moves_beyond), entries.values);
+            }
             if progress.should_stop(halt) || (self.games.is_empty() && moves == 0) {
                 return Ok(());
             }
@@ -119,7 +136,7 @@ impl<'a> Worker<'a> {
 
     fn choose_moves(&mut self, entries: Entries<'_>) -> Result<()> {
         let batch = self.boards.expand(&mut self.ends);
-        self.lookups.locate(batch, Moment::After, &mut self.places);
+        self.lookups.locate(batch, Moment::After, self.large, &mut self.places);
         read_rewards(&mut self.feed, batch, &mut self.rewards)?;
         self.values.resize(batch.stride(), 0.0);
         learn_while_fetching(&mut self.games, &self.ends, &self.places, entries);
@@ -135,7 +152,9 @@ impl<'a> Worker<'a> {
                 (start..end).reduce(|best, lane| if action_value(lane) > action_value(best) { lane } else { best });
             game.is_lost = game.choice.is_none_or(|lane| batch.lost().contains(&lane));
             let reward = game.choice.map_or(0.0, |lane| self.rewards[lane] as f32);
+            game.is_complete = game.choice.is_some_and(|lane| self.places.standing(lane).is_downgraded);
             match game.choice {
+                Some(lane) if game.is_complete => game.trajectory.end(action_value(lane) as f32, entries),
                 Some(lane) if !game.is_lost => {
                     game.trajectory.add(reward, self.values[lane] as f32, self.places.of_lane(lane));
                 }
@@ -157,17 +176,29 @@ impl<'a> Worker<'a> {
                 should_continue = self.boards.play(index, lane, &mut self.rng);
                 game.moves += 1;
                 made += 1;
+                let stage = usize::from(self.places.standing(lane).stage);
+                self.carousel.count_move(stage);
+                self.moves_beyond += u64::from(stage > self.large.last_stage);
+                if stage > game.stage_starts.len() {
+                    game.stage_starts.resize(stage, game.moves);
+                }
             }
-            if should_continue && !game.is_lost && game.moves < self.max_moves {
+            if should_continue && !game.is_lost && !game.is_complete && game.moves < self.max_moves {
                 continue;
             }
             if game.first_move == 0 {
                 progress.note_score(self.boards.score(index));
             }
-            if game.is_lost && game.moves - game.first_move >= MIN_MOVES_TO_RESTART {
-                game.moves -= (game.moves - game.first_move) / 4;
-                game.first_move = game.moves;
-                self.boards.rewind(index, game.moves as usize);
+            let restart = if game.is_lost && game.moves - game.first_move >= MIN_MOVES_TO_RESTART {
+                Some(game.moves - (game.moves - game.first_move) / 4)
+            } else {
+                let stage = self.carousel.next(game.stage_starts.len().min(self.large.last_stage));
+                stage.map(|stage| game.stage_starts[stage - 1]).filter(|&start| start > 0 && start < game.moves)
+            };
+            if let Some(moves) = restart {
+                (game.moves, game.first_move) = (moves, moves);
+                game.stage_starts.retain(|&start| start <= moves);
+                self.boards.rewind(index, moves as usize);
             } else {
                 self.games.swap_remove(index);
                 self.boards.remove(index);

@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
         Ok(None)
     }
 
-    /// The length of the move number, result, comment or tag that the text starts with.
+    /// The length of the move number, mark, result, comment, side line or tag that the text starts with.
     fn remark(&self, text: &'a str) -> Option<usize> {
         let word = self.word_at(text);
         let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -140,7 +140,8 @@ impl<'a> Reader<'a> {
         }
         let closing = [('{', '}'), ('[', ']')].into_iter().find(|&(opening, _)| text.starts_with(opening));
         let bracketed = closing.and_then(|(_, closing)| text.find(closing)).map(|end| end + 1);
-        bracketed.or(RESULTS.contains(&word).then_some(word.len()))
+        let is_mark = word == "e.p." || word.strip_prefix('$').is_some_and(|number| number.parse::<u8>().is_ok());
+        bracketed.or_else(|| side_line(text)).or((is_mark || RESULTS.contains(&word)).then_some(word.len()))
     }
 
     /// Reads a word as several moves with nothing between them. It is an error unless there is exactly one way to.
@@ -218,4 +219,14 @@ impl<'a> Reader<'a> {
 
 fn is_forced_pass(names: &[String]) -> bool {
     matches!(names, [only] if PASSES.iter().any(|pass| only.eq_ignore_ascii_case(pass)))
+}
+
+/// The length of the variation in round brackets that the text starts with. It may hold others.
+fn side_line(text: &str) -> Option<usize> {
+    let mut depth = 1;
+    let end = text.strip_prefix('(')?.find(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0
+    });
+    end.map(|end| end + "()".len())
 }

@@ -377,6 +377,13 @@ impl Position for ScriptedPosition {
             .map(|names| WrittenPosition { board, options: [(MOVES_OPTION.to_owned(), names)].into() }))
     }
 
+    fn other_names(&self, mv: Move) -> Result<Vec<String>> {
+        if self.names.is_some() {
+            return Ok(Vec::new());
+        }
+        self.game.program.other_names(&self.state, self.legal[mv.0 as usize]).map_err(|error| self.fail(error))
+    }
+
     fn text(&self) -> Result<Option<String>> {
         self.game.program.to_text(&self.state).map_err(|error| self.fail(error))
     }
