@@ -33,6 +33,14 @@ if COLUMNS !in 1..=12 || ROWS < 1 || (ROWS > 12 && ROWS >= 62 / COLUMNS) {
 }
 if LINE !in 2..=12 { throw "`in_a_row` must be from 2 to 12"; }
 
+// The board may be mirrored, which gives `train` twice the positions to learn from.
+const MIRRORED_CELLS = (0..COLUMNS * ROWS).map(|cell| (COLUMNS - 1 - cell / ROWS) * ROWS + cell % ROWS);
+const SYMMETRIES = [#{
+    moves: [0] + (0..COLUMNS).map(|column| COLUMNS - column),
+    cells: MIRRORED_CELLS,
+    threat_cells: MIRRORED_CELLS,
+}];
+
 const NOBODY = -1;
 // How many bits lie between a cell and the next: upwards, to the right, and along the two diagonals.
 const UP = 1;

@@ -34,6 +34,10 @@ const JOINED = 4;
 const AROUND = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
 const NEIGHBOURS = (0..CELLS).map(|cell| AROUND.map(|step| cell_at(cell % SIZE + step[0], cell / SIZE + step[1])));
 
+// The board may be turned half way round, which gives `train` twice the positions to learn from.
+const TURNED = (0..CELLS).map(|cell| CELLS - 1 - cell);
+const SYMMETRIES = [#{ moves: TURNED, cells: TURNED }];
+
 fn cell_at(column, row) { if row !in 0..SIZE { -1 } else if column !in 0..SIZE { -2 } else { row * SIZE + column } }
 
 // ---- The rules

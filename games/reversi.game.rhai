@@ -27,6 +27,12 @@ const CORNERS = 0x81 | (0x81 << 56);
 const STRAIGHT = [[1, 0], [-1, 0], [0, 1], [0, -1]];
 const DIRECTIONS = STRAIGHT + [[1, 1], [1, -1], [-1, 1], [-1, -1]];
 
+// The board may be turned and mirrored, which gives `train` eight times the positions to learn from.
+const SYMMETRIES = (1..8).map(|way| {
+    let places = (0..64).map(|cell| (if way < 4 { cell } else { cell % 8 * 8 + cell / 8 }) ^ [0, 7, 56, 63][way % 4]);
+    #{ moves: places, cells: places, "view.discs": places }
+});
+
 // ---- The rules
 
 fn start() { #{ discs: [(1 << 28) | (1 << 35), (1 << 27) | (1 << 36)], seat: 0 } }

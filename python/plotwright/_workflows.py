@@ -123,6 +123,8 @@ class TrainOptions(GameOptions, total=False):
     rank: Ranking
     minutes: float
     test_games: int
+    cluster: PathLike
+    executor: Executor | Client
 
 
 def play(entrant: Entrant, **options: Unpack[PlayOptions]) -> Played:
@@ -224,7 +226,7 @@ def train(
     entrant: Entrant, *, against: Entrant | Iterable[Entrant] | None = None, **options: Unpack[TrainOptions]
 ) -> Trained:
     """Trains the entrant's model by playing, for some `minutes` or `games`. A second call goes on from its file."""
-    run = _Run(options, can_spread=False)
+    run = _Run(options)
     subject, rivals = run.entrant(entrant), [run.entrant(rival) for rival in listed(against)]
     return run.finish(lambda: _core.train(subject, rivals, run.options, run.listener), Trained)
 

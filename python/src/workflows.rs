@@ -185,7 +185,7 @@ pub fn train(
     let mut keywords = Keywords::new(options);
     let mut train = rivals.into_iter().fold(Train::new(entrant.inner), |train, rival| train.against(rival.inner));
     pass_for_games!(train, keywords);
-    pass!(train, keywords; rank: Ranking, minutes: f64, test_games: u64);
-    keywords.beside(&["against", "progress"]).finish("`train`")?;
+    pass!(train, keywords; rank: Ranking, minutes: f64, test_games: u64, executor: Cluster);
+    keywords.beside(&["against", "cluster", "progress"]).finish("`train`")?;
     run!(listener, train => train.run().map(|trained| Answer::new(&trained, &trained.json())))
 }

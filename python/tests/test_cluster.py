@@ -331,3 +331,18 @@ def test_any_executor_plays_agents_from_memory(desk, dask, kind):
         where = {"cluster": dask.address} if kind == "address" else {"executor": executor}
         assert untimed(pw.tournament(entrants, games=20, seed=1, **where).to_dict()) == expected
         assert executor.submit(abs, -1).result() == 1
+
+
+def test_workers_play_the_games_that_a_policy_learns_from():
+    class Learner(pw.Agent):
+        game = "connect4"
+        model = {"file": "learner", "inputs": ["cells"], "policy": True, "hidden": [64]}
+        search = {"playouts": 20}
+
+    Path("value.rhai").write_text('const GAME = "connect4"; const MODEL = #{ file: "value", inputs: ["cells"] };')
+    with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as executor:
+        trained = pw.train(Learner, games=4000, test_games=0, seed=1, executor=executor)
+        with pytest.raises(pw.InputError, match="only a `MODEL` with `policy: true`"):
+            pw.train("value.rhai", games=1, executor=executor)
+    assert trained.games == 4000
+    assert trained.curve[-1]["mean"] > 50

@@ -72,8 +72,10 @@ impl Train {
         /// Trains on this many more games instead of for a time. On one thread, the same seed gives the same model.
         games(games: u64) => |it|
             it.budget = check_range("games", Some(games), 1..=limits::GAMES).map(|()| Budget::Games(games));
-        /// Adds a rival to play against, in place of the script itself.
+        /// Adds a rival to play against, in place of the script itself. A model with a policy meets it only in the test.
         against(rival: impl Into<Entrant>) => |it| it.rivals.push(rival.into());
+        /// Hands the games of a model with a policy to an executor, as jobs. The model is still trained here.
+        executor(executor: impl crate::Executor + 'static) => |it| it.options.executor = Some(Arc::new(executor));
         /// Sets the number of games in the final evaluation. By default it lasts a tenth of the training time.
         test_games(games: u64) => |it| it.test_games = Some(games);
         /// Sets whether the model learns to win or to score. By default that follows the game's [`Goal`](crate::Goal).
@@ -100,6 +102,10 @@ impl Train {
         strategy.announce(&options.log());
         let goal = goal_of(&strategy)?;
         let rivals = self.rivals(&strategy)?;
+        if options.executor.is_some() && strategy.program().policy_shape().is_none() {
+            return Err(Error::usage("only a `MODEL` with `policy: true` is trained on a cluster")
+                .help("other models learn from each move as it is played, so they train on this machine's cores"));
+        }
         let mut output = ModelOutput::claim(&strategy)?;
         let seed = options.seed_or(output.earlier_history().map(|earlier| earlier.seed));
         let ranking = ranking_of(&strategy, options.rank, &output);
@@ -130,7 +136,7 @@ impl Train {
         let Some(evaluation) = cancel::unless_cancelled(self.evaluate(&plan, seconds))? else {
             return cancelled(format!("the final measurement was interrupted; the model is in {file}"));
         };
-        let unit = &history.unit;
+        let unit = &evaluation.unit;
         let test_mean = evaluation.metrics.mean();
         let json = json!({
             "file": file,
@@ -141,6 +147,7 @@ impl Train {
             "games": history.games,
             "moves": history.moves,
             "curve": history.curve,
+            "curve_unit": history.unit,
             "curve_has_search": history.curve_has_search,
             "test": {
                 "unit": unit,
@@ -204,14 +211,21 @@ fn announce(plan: &Plan<'_>, output: &ModelOutput, options: &Options) {
     if let Some(warning) = &output.lock.warning {
         options.tell(warning);
     }
+    let has_policy = plan.strategy.program().policy_shape().is_some();
     let aim = match plan.goal {
+        _ if has_policy => "which moves to try and how a game will end",
         LearningGoal::Reward => "the rewards still to come",
         LearningGoal::Survival => "how to survive",
         LearningGoal::Result => "how a game will end",
     };
     let rules = plan.strategy.rules().to_string();
-    let numbers = grouped(output.shape.numbers());
-    options.tell(format_args!("training {} ({numbers} numbers) under {rules}, to learn {aim}", output.path.display()));
+    // The size of a policy network depends on the numbers that its inputs turn out to hold.
+    let size =
+        if has_policy { "by self-play".to_owned() } else { format!("({} numbers)", grouped(output.shape.numbers())) };
+    options.tell(format_args!("training {} {size} under {rules}, to learn {aim}", output.path.display()));
+    if has_policy && !plan.rivals.is_empty() {
+        options.note("a policy learns from its own games, and meets `--against` only in the closing test");
+    }
     let Some(earlier) = output.earlier_history() else { return };
     options.tell(format_args!("going on from {}", counted(earlier.games, "game")));
     if earlier.rules != rules {
@@ -239,6 +253,8 @@ fn status_line(SaveStatus { elapsed, history, scores }: &SaveStatus) -> String {
     line += &format!(" and {}", counted(history.moves, "move"));
     if scores.count > 0 {
         line += &format!("; lately {} {}", with_error(scores.mean(), scores.stderr()), history.unit);
+    } else if let Some(point) = history.curve.last().filter(|_| history.has_policy) {
+        line += &format!("; {} {}", with_error(point.mean, point.stderr), history.unit);
     }
     line
 }

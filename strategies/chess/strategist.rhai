@@ -2,32 +2,39 @@
 //!
 //! Its evaluation is nothing but weights, which is the quickest kind: the host compiles the whole sum as one function.
 const GAME = "chess";
-// In hundredths of a pawn.
+// In hundredths of a pawn. Most were fitted to a stronger engine's scores of 60,000 quiet positions.
 const WEIGHTS = #{
-    pawns: 95,
-    knights: 300,
-    bishops: 330,
-    rooks: 500,
-    queens: 975,
-    bishop_pair: 35,
-    my_turn: 20,
+    pawns: 85,
+    knights: 315,
+    bishops: 345,
+    rooks: 470,
+    queens: 940,
+    bishop_pair: 30,
+    my_turn: 25,
     mobility: 4,
-    centre: 7,
-    central_knights: 6,
-    undeveloped: -12,
-    open_rooks: 20,
-    deep_rooks: 18,
-    passed_pawns: 2.5,
-    weak_pawns: -12,
-    king_shelter: 14,
-    king_exposure: -35,
+    king_attack: 4,
+    pawn_threats: 45,
+    centre: 11,
+    central_knights: 4,
+    undeveloped: -20,
+    pawn_steps: 3,
+    passed_pawns: 3,
+    weak_pawns: -18,
+    open_rooks: 26,
+    deep_rooks: 28,
+    king_shelter: 16,
+    king_exposure: -40,
 };
 const PLOTS = #{
     middlegame: #{},
-    simplified: #{ pawns: 105, pawn_steps: 2, passed_pawns: 4, king_shelter: 7, king_exposure: -12, central_king: 3 },
+    simplified: #{
+        pawns: 90, knights: 300, bishops: 330, king_attack: 3, centre: 6, central_knights: 7, undeveloped: -8,
+        pawn_steps: 5, passed_pawns: 4, weak_pawns: -12, king_shelter: 20, king_exposure: -8,
+    },
     ending: #{
-        pawns: 120, pawn_steps: 4, passed_pawns: 5, mobility: 3, centre: 0, undeveloped: 0, open_rooks: 8,
-        king_shelter: 0, king_exposure: 0, central_king: 11, king_hunt: 8,
+        pawns: 105, knights: 260, bishops: 320, rooks: 540, queens: 1020, bishop_pair: 60, mobility: 3, king_attack: 0,
+        centre: 0, central_knights: 16, undeveloped: 0, passed_pawns: 6, weak_pawns: -14, open_rooks: 15, deep_rooks: 8,
+        king_shelter: 0, king_exposure: 0, central_king: 9, king_hunt: 8,
     },
 };
 const DEFAULT_PLOT = "middlegame";

@@ -245,4 +245,13 @@ fn a_game_may_import_and_its_results_need_none_of_its_files() {
     std::fs::remove_dir_all(desk.path("bots")).unwrap();
     let explained = desk.json("explain cup/scripts/1/deep.rhai --from cup --game 1 --move 1");
     assert_eq!(explained["moves"].as_array().unwrap().len(), 3);
+    desk.run("check cup/scripts/nim.game.rhai");
+}
+
+#[test]
+fn explain_never_draws_a_guessed_card() {
+    let explained = Desk::new().json("explain honest --moves 'K J bet'");
+    for entry in explained["moves"].as_array().unwrap() {
+        assert!(entry["board"].to_string().contains("seat 0  ?"), "{entry}");
+    }
 }

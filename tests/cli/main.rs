@@ -20,6 +20,7 @@ mod outside_game;
 mod play;
 mod sandbox;
 mod scripts;
+mod self_play;
 mod serve;
 #[cfg(unix)]
 mod signals;

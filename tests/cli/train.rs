@@ -117,7 +117,7 @@ fn a_missing_damaged_or_mismatched_model_says_what_to_do_and_is_never_overwritte
         assert_eq!(bytes(&desk, "mine.safetensors"), content);
     }
     let mut newer = good.clone();
-    newer[good.windows(10).position(|word| word == br#"version\":"#).unwrap() + 10] = b'2';
+    newer[good.windows(10).position(|word| word == br#"version\":"#).unwrap() + 10] = b'3';
     desk.write("mine.safetensors", newer).fails(1, "train mine.rhai", "install a newer Plotwright");
     desk.write("mine.safetensors", &good).write("other.rhai", TABLES.replace("4, 5, 6", "4, 5, 9"));
     desk.fails(1, "train other.rhai", "was made for a `MODEL` with `tuples: [[0,1,2],[4,5,6]]`");
@@ -206,4 +206,36 @@ fn other_rules_start_another_curve_and_a_child_needs_a_file_of_its_own() {
     let before = bytes(&desk, "mine.safetensors");
     desk.fails(1, &format!("train child.rhai {more}"), "give it a file of its own");
     assert_eq!(bytes(&desk, "mine.safetensors"), before);
+}
+
+#[test]
+fn stages_get_tables_of_their_own_as_training_reaches_them() {
+    let desk = trained();
+    let unstaged = scores(&desk, "mine.rhai");
+    // A model from before the script had stages plays as it did, and trains on.
+    desk.write("mine.rhai", TABLES.replace("tuples:", "stages: [128, 192, 65536], tuples:"));
+    assert_eq!(scores(&desk, "mine.rhai"), unstaged);
+    desk.run("train mine.rhai --games 300 --threads 1 --test-games 1");
+    let file = String::from_utf8_lossy(&bytes(&desk, "mine.safetensors")).into_owned();
+    assert!(file.contains("stage2.tuple1") && !file.contains("stage3"));
+    desk.write("mine.rhai", TABLES).fails(1, "play mine.rhai", "was made for a `MODEL` with `stages: [128,192]`");
+    desk.write("mine.rhai", TABLES.replace("tuples:", "stages: [64, 64], tuples:"));
+    desk.fails(1, "check mine.rhai", "each stage must start at a larger number");
+}
+
+#[test]
+fn a_board_with_a_large_tile_is_played_as_its_downgraded_copy() {
+    let desk = trained();
+    desk.write("halving.rhai", "const EXTENDS = \"mine.rhai\"; const MODEL = #{ downgrade: 512 };");
+    let values = |script: &str, board: &str| {
+        let explained =
+            desk.json(&format!("explain {script} --search depth=2 --board [{board},8,4,2,2,0,0,4,0,0,2,0,0]"));
+        Vec::from_iter(
+            explained["moves"].as_array().unwrap().iter().map(|mv| (mv["label"].clone(), mv["value"].clone())),
+        )
+    };
+    assert_eq!(values("halving.rhai", "512,256,32,16"), values("mine.rhai", "256,128,32,16"));
+    assert_ne!(values("mine.rhai", "512,256,32,16"), values("mine.rhai", "256,128,32,16"));
+    desk.write("halving.rhai", "const EXTENDS = \"mine.rhai\"; const MODEL = #{ downgrade: 500 };");
+    desk.fails(1, "check halving.rhai", "`downgrade` must be a tile");
 }

@@ -31,6 +31,7 @@ pub use entrants::scripted::{fixed, following, silent, with_print_cap};
 pub use entrants::spec::{EntrantSpec, Ready};
 pub use entrants::submission::Found;
 pub use jobs::packed::PackedLineup;
+pub use jobs::self_play::{RoundOfSelfPlay, SelfPlayOrder};
 pub use jobs::worker::Worker;
 pub use jobs::{Executor, Job, JobQueue, JobResult};
 pub use matches::choosers::{Choosers, Waiting};

@@ -26,7 +26,7 @@ pub use cancel::CancelToken;
 pub use error::{Error, ErrorKind, Result};
 pub use game::given_position::{GivenPosition, MOVES_OPTION};
 pub use game::info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, Statistic, Synonym};
-pub use game::learning::{BatchedGames, LearningGoal, downgrade};
+pub use game::learning::{BatchedGames, LearningGoal, Symmetry, downgrade};
 pub use game::moves::{Action, Actor, Choice, Move, MoveOptions};
 pub use game::picture::{Picture, PictureArea, PictureCell};
 pub use game::position::{Position, Turn, TurnFields, TurnValue, WrittenPosition, perft, view_of};
@@ -37,8 +37,8 @@ pub use game::state_layout::{ScriptState, StateField, StateLayout};
 pub use game::written_view::{Viewer, WrittenView};
 pub use lookahead::batch::{
     INEXACT_FROM, JointMoves, LANE_BLOCK, MOST_POSITIONS_IN_A_BATCH, Moment, MoveBatch, PictureBoards, ROW_TABLE_LEN,
-    RowScoreTable, RowScores, ScriptBoards, SpareBatch, SquareBoards, Successor, Weighted, chance_is_due, no_moves_of,
-    reuse_batch,
+    RowScoreTable, RowScores, ScriptBoards, SpareBatch, SquareBoards, Successor, TurnBoard, Weighted, chance_is_due,
+    no_moves_of, reuse_batch,
 };
 pub use lookahead::forked_line::line_of;
 pub use lookahead::line::Line;

@@ -56,6 +56,12 @@ pub const STAGES: usize = 15;
 pub const RANKS: usize = 64;
 /// The total count of numbers in a network's inputs.
 pub const NETWORK_COLUMNS: usize = 500;
+/// The count of numbers in a view that a policy network reads, and the actions that it chooses among.
+pub const VIEW_COLUMNS: usize = 20_000;
+pub const POLICY_ACTIONS: usize = 100_000;
+/// The playouts for each move of a training game.
+pub const TRAINING_PLAYOUTS: usize = 100_000;
+pub const SYMMETRIES: usize = 64;
 pub const NETWORK_LAYERS: usize = 4;
 pub const LAYER_UNITS: usize = 512;
 pub const TRAINING_MINUTES: f64 = 1_000_000.0;

@@ -6,7 +6,7 @@ use rand::Rng as _;
 use rand_pcg::Pcg64Mcg;
 
 /// A seeded source of random numbers that is the same on every platform and in every release.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Rng(Pcg64Mcg);
 
 /// Each use of randomness has its own stream, so that one side's choices never change another's random numbers. A game

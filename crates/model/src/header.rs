@@ -49,8 +49,7 @@ impl Header {
         Ok(HashMap::from([(KEY.to_owned(), serde_json::to_string(&header)?)]))
     }
 
-    /// Parses the header, and fails unless the model was made for this shape. Also returns the model's own shape, which
-    /// may have fewer stages.
+    /// Parses the header, and fails unless the model was made for this shape. Also returns the model's own shape.
     pub fn read(metadata: Option<&HashMap<String, String>>, shape: &Shape, name: &str) -> Result<(Self, Shape)> {
         let Some(text) = metadata.and_then(|metadata| metadata.get(KEY)) else {
             return Err(Error::stored(format!("{name} is not a Plotwright model: its metadata has no `{KEY}`"))
@@ -64,8 +63,8 @@ impl Header {
             return Err(Error::too_new(ErrorKind::Stored, name, version, VERSION));
         }
         let header: Self = serde_json::from_value(fields).map_err(in_metadata)?;
-        let stages = header.model.get("stages").and_then(Value::as_array).map_or(0, Vec::len);
-        let own = shape.with_stages(stages + 1);
+        let own =
+            shape.as_stored(&header.model).map_err(|cause| damaged(name, format_args!("in its metadata, {cause}")))?;
         match header.difference(&own) {
             Some(difference) => Err(made_for_another(name, &difference)),
             None => Ok((header, own)),
@@ -80,12 +79,12 @@ impl Header {
         let keys = shape.keys();
         let is_unwanted = |key: &&str| !keys.contains_key(*key);
         for key in Shape::OPTIONAL_KEYS.into_iter().filter(is_unwanted) {
-            if let Some(own) = self.model.get(key).filter(|&own| Some(own) != Shape::usual_value(key).as_ref()) {
+            if let Some(own) = self.model.get(key).filter(|&own| Some(own) != shape.usual_value(key).as_ref()) {
                 return Some(format!("a `MODEL` with `{key}: {own}`"));
             }
         }
         for (key, wanted) in keys {
-            let Some(own) = self.model.get(&key).cloned().or_else(|| Shape::usual_value(&key)) else {
+            let Some(own) = self.model.get(&key).cloned().or_else(|| shape.usual_value(&key)) else {
                 return Some(format!("a `MODEL` without `{key}`"));
             };
             if own != wanted && key == "side" {

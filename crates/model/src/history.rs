@@ -29,6 +29,9 @@ pub struct History {
     /// True if the curve measures the whole script with its search, and false if it measures the model at depth 1.
     #[serde(default)]
     pub curve_has_search: bool,
+    /// True if the model has a policy. Its curve then measures it with the small search of self-play.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_policy: bool,
     pub curve: Vec<CurvePoint>,
 }
 

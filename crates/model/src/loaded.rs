@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use plotwright_core::{Error, Result};
 use twox_hash::XxHash3_64;
 
-use crate::{EntryOrder, Floats, Form, History, Network, Shape, TupleIndexer};
+use crate::{EntryOrder, Floats, Form, History, Network, PolicyNetwork, Shape, TupleIndexer};
 
 pub struct Model {
     pub shape: Shape,
@@ -29,6 +29,7 @@ pub enum Precision {
 pub enum Evaluator {
     Tables(TupleIndexer),
     Network(Network),
+    Policy(PolicyNetwork),
 }
 
 impl Precision {
@@ -54,6 +55,7 @@ impl Model {
         let evaluator = match &shape.form {
             Form::Tables(tables) => Evaluator::Tables(TupleIndexer::new(tables, EntryOrder::Plain, Level::new())),
             Form::Network(network) => Evaluator::Network(Network::new(network, &numbers, Level::new())?),
+            Form::Policy(policy) => Evaluator::Policy(PolicyNetwork::new(policy, &numbers, Level::new())?),
         };
         let fingerprint = format!("{:016x}", XxHash3_64::oneshot(bytemuck::cast_slice(&numbers)));
         Ok(Self { shape, numbers, precision, history, fingerprint, evaluator })

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::PolicyShape;
+
 /// An input's one-hot code has a row of weights for each integer from 0 to `LEVELS - 1`.
 pub const LEVELS: usize = 32;
 /// The difference between two neighbouring inputs is one-hot encoded from `-LARGEST_STEP` to `LARGEST_STEP`.
@@ -19,6 +21,7 @@ pub struct Shape {
 pub enum Form {
     Tables(TableShape),
     Network(NetworkShape),
+    Policy(PolicyShape),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,10 +61,10 @@ pub struct Tensor {
 }
 
 #[derive(Default)]
-struct TensorList(Vec<Tensor>);
+pub(crate) struct TensorList(pub Vec<Tensor>);
 
 impl TensorList {
-    fn add(&mut self, name: impl Into<String>, lengths: &[usize], default: Option<f32>) {
+    pub fn add(&mut self, name: impl Into<String>, lengths: &[usize], default: Option<f32>) {
         let start = self.0.last().map_or(0, Tensor::end);
         self.0.push(Tensor { name: name.into(), lengths: lengths.to_vec(), start, default });
     }
@@ -81,13 +84,14 @@ impl Tensor {
 
 impl Shape {
     /// The keys that `keys` leaves out when they have their usual values.
-    pub const OPTIONAL_KEYS: [&str; 1] = ["stages"];
+    pub const OPTIONAL_KEYS: [&str; 2] = ["stages", "policy"];
 
     /// The model's tensors, in the order in which they lie in memory.
     pub fn tensors(&self) -> Vec<Tensor> {
         match &self.form {
             Form::Tables(tables) => tables.tensors(),
             Form::Network(network) => network.tensors(),
+            Form::Policy(policy) => policy.tensors(),
         }
     }
 
@@ -95,18 +99,18 @@ impl Shape {
         self.tensors().last().map_or(0, Tensor::end)
     }
 
-    /// The number of stages that the tables have. A network has one.
-    pub fn stage_count(&self) -> usize {
-        if let Form::Tables(tables) = &self.form { tables.stages.len() + 1 } else { 1 }
-    }
-
-    /// The shape with at most `count` stages. A file lacks the stages that its training has not reached.
-    pub fn with_stages(&self, count: usize) -> Self {
+    /// This shape, with what `train` decides and a script does not, as a file's `keys` give it: the stages that were
+    /// reached, or the codes of the inputs. The error says what is wrong with those keys.
+    pub fn as_stored(&self, keys: &Map<String, Value>) -> Result<Self, String> {
         let mut shape = self.clone();
-        if let Form::Tables(tables) = &mut shape.form {
-            tables.stages.truncate(count - 1);
+        match &mut shape.form {
+            Form::Tables(tables) => {
+                tables.stages.truncate(keys.get("stages").and_then(Value::as_array).map_or(0, Vec::len))
+            }
+            Form::Network(_) => {}
+            Form::Policy(policy) => policy.read_codes(keys)?,
         }
-        shape
+        Ok(shape)
     }
 
     /// The shape as it is written in a file's metadata.
@@ -114,19 +118,28 @@ impl Shape {
         let keys = match &self.form {
             Form::Tables(TableShape { side, tuples, ranks, stages }) => {
                 let stages = (!stages.is_empty()).then(|| ("stages", json!(stages)));
-                [("tuples", json!(tuples)), ("ranks", json!(ranks)), ("side", json!(side))].into_iter().chain(stages).collect()
+                [("tuples", json!(tuples)), ("ranks", json!(ranks)), ("side", json!(side))]
+                    .into_iter()
+                    .chain(stages)
+                    .collect()
             }
             Form::Network(NetworkShape { inputs, hidden }) => {
                 let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
                 vec![("inputs", json!(names)), ("hidden", json!(hidden))]
             }
+            Form::Policy(policy) => policy.keys(),
         };
         keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
     }
 
     /// The default value of a key that the metadata may omit.
-    pub fn usual_value(key: &str) -> Option<Value> {
+    pub fn usual_value(&self, key: &str) -> Option<Value> {
+        let is_policy = matches!(self.form, Form::Policy(_));
         match key {
+            "hidden" if is_policy => Some(json!(PolicyShape::USUAL_HIDDEN)),
+            "inputs" if is_policy => Some(json!([])),
+            "levels" | "binary" => Some(json!({})),
+            "policy" => Some(json!(false)),
             "ranks" => Some(json!(TableShape::USUAL_RANKS)),
             "stages" => Some(json!([])),
             "side" => Some(json!(4)),

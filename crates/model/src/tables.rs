@@ -8,7 +8,7 @@ use crate::{EntryOrder, TableShape, order};
 /// A number for each lane of a block.
 type Lanes = [u32; LANE_BLOCK];
 
-const SYMMETRIES: usize = 8;
+pub const SYMMETRIES: usize = 8;
 /// This many independent sums are computed at once, to hide the latency of addition.
 const LANES_TOGETHER: usize = 4;
 
@@ -62,7 +62,7 @@ pub struct Places {
 }
 
 /// Maps a cell through a symmetry. The three bits of `symmetry` select a mirror, a flip and a transposition.
-fn reflected(cell: usize, symmetry: usize, side: usize) -> usize {
+pub fn reflected(cell: usize, symmetry: usize, side: usize) -> usize {
     let mut row = cell / side;
     let mut column = cell % side;
     if symmetry & 1 != 0 {

@@ -21,6 +21,8 @@ fn network_shape(hidden: &[usize]) -> NetworkShape {
     }
 }
 
+const ANY_TILES: crate::LargeTiles = crate::LargeTiles { downgrade: None, last_stage: usize::MAX };
+
 fn table_shape(side: usize, ranks: usize) -> TableShape {
     TableShape { side, tuples: vec![vec![0, 1, 2], vec![side + 1, 1], vec![2 * side]], ranks, stages: Vec::new() }
 }
@@ -183,7 +185,7 @@ fn tables_add_each_tuple_in_eight_symmetries_with_the_same_bits_on_every_kernel(
         let values_on = |level: Level| {
             let mut places = Places::default();
             let mut values = vec![0.0; batch.stride()];
-            TupleIndexer::new(&form, EntryOrder::Plain, level).locate(&*batch, Moment::After, &mut places);
+            TupleIndexer::new(&form, EntryOrder::Plain, level).locate(&*batch, Moment::After, ANY_TILES, &mut places);
             places.add_up(|place| numbers[place], &mut values);
             values[..batch.moves().len()].to_vec()
         };
@@ -213,14 +215,19 @@ fn tables_add_each_tuple_in_eight_symmetries_with_the_same_bits_on_every_kernel(
 
 #[test]
 fn the_order_for_training_finds_the_same_entries() {
-    let form = TableShape { side: 4, tuples: vec![vec![0, 1, 2, 3, 4], vec![5], vec![1, 6, 11, 2]], ranks: 16, stages: Vec::new() };
+    let form = TableShape {
+        side: 4,
+        tuples: vec![vec![0, 1, 2, 3, 4], vec![5], vec![1, 6, 11, 2]],
+        ranks: 16,
+        stages: Vec::new(),
+    };
     let mut plain_places = vec![usize::MAX; form.entries()];
     EntryOrder::for_training(&form).for_each_entry(&form, |plain, own| plain_places[own] = plain);
     assert!(!plain_places.contains(&usize::MAX) && !plain_places.is_sorted());
     let batch = tile_batch(4);
     let places_in = |order| {
         let mut places = Places::default();
-        TupleIndexer::new(&form, order, Level::new()).locate(&*batch, Moment::After, &mut places);
+        TupleIndexer::new(&form, order, Level::new()).locate(&*batch, Moment::After, ANY_TILES, &mut places);
         Vec::from_iter((0..batch.moves().len()).flat_map(|lane| places.of_lane(lane)).map(|place| place as usize))
     };
     let interleaved = places_in(EntryOrder::for_training(&form));

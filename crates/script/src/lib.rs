@@ -10,6 +10,7 @@ mod scoring;
 mod strategy;
 
 pub use agent::script_agent::ScriptAgent;
+pub use agent::self_play::{SelfPlay, SelfPlayLimits, TrainingGame};
 pub use analysis::Analysis;
 pub use analysis::symbols::Symbol;
 pub use bindings::python::{HostKind, HostValue};

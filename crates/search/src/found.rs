@@ -79,6 +79,8 @@ pub struct RankedMove {
     pub is_lost: bool,
     /// Names what the value holds besides rewards, such as "wins the game". `None` for an evaluation or a loss.
     pub rest: Option<String>,
+    /// The move's probability before the search, if MCTS had priors.
+    pub prior: Option<f64>,
 }
 
 /// The error for a search that exceeds a node limit, with advice on which settings to lower.

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4};
-use plotwright_core::{MoveBatch, Result, Weighted};
+use plotwright_core::{Line, MoveBatch, Result, Weighted};
 
 /// A hook that tells a search where to spend its effort. It judges a move for the seat that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,10 +59,29 @@ pub trait Scorer: Send {
         self.score(batch, depth, true)
     }
 
+    /// Whether the strategy has a policy network.
+    fn has_policy(&self) -> bool {
+        false
+    }
+
+    /// Asks the policy network about the line's current position, in which `mover` is to move.
+    fn advise(&mut self, _line: &mut dyn Line, _mover: usize, _advice: &mut Advice) -> Result<()> {
+        Ok(())
+    }
+
     /// Fails if the decision must stop. A search calls this when it may run for long without scoring anything.
     fn check_time(&mut self) -> Result<()> {
         Ok(())
     }
+}
+
+/// What a policy network says of a position.
+#[derive(Default)]
+pub struct Advice {
+    /// One for each legal move.
+    pub logits: Vec<f64>,
+    /// The strategy's evaluation for each seat. It is empty if that is more than the network's value.
+    pub values: Vec<f64>,
 }
 
 /// The scores of a batch, with one finite number for each lane.

@@ -9,7 +9,7 @@ use crate::beam::Beam;
 use crate::budget::Budget;
 use crate::expectimax::Expectimax;
 use crate::mcts::Mcts;
-use crate::{Method, Query, Scorer, Scores, SearchResult, Settings, Task, Walker, Worker};
+use crate::{Method, Query, Scorer, Scores, SearchResult, Settings, Study, Task, Walker, Worker};
 
 /// Before MCTS, alpha-beta tries to solve the rest of the game within this many nodes, unless `playouts` is set.
 const USUAL_NODES_TO_SOLVE: u64 = 20_000;
@@ -69,6 +69,11 @@ impl Searcher {
         Ok(SearchResult { nodes: 1, kept: None, ..found })
     }
 
+    /// Searches a move of a training game, with `settings.playouts` playouts. The walker must have a policy.
+    pub fn study(&mut self, mut walker: Walker<'_>, settings: &Settings, seed: u64) -> Result<Study> {
+        self.mcts.study(&mut walker, Task { settings, query: &Query { seed, ..Query::default() } })
+    }
+
     fn search_with_choice(
         &mut self,
         walker: &mut Walker<'_>,
@@ -92,7 +97,11 @@ impl Searcher {
             // Try to solve the game first, since playouts miss rare outcomes and are slow to separate close values.
             let wanted = settings.playouts.map_or(USUAL_NODES_TO_SOLVE, |count| count * NODES_TO_SOLVE_FOR_A_PLAYOUT);
             let half = Budget { nodes: budget.nodes.min(task.query.most_nodes()), ..budget }.share(0, 2);
-            if let Some(found) = self.alphabeta.solve(walker, half.within(wanted), task)? {
+            // A network takes longer to order the moves than the solver takes to try them.
+            let has_policy = std::mem::take(&mut walker.has_policy);
+            let solved = self.alphabeta.solve(walker, half.within(wanted), task);
+            walker.has_policy = has_policy;
+            if let Some(found) = solved? {
                 return Ok(found);
             }
         }

@@ -45,6 +45,8 @@ pub struct Settings {
     /// True if a tournament has disabled `threads` or `milliseconds`. The values given for them are still validated.
     pub ignores_threads: bool,
     pub ignores_clock: bool,
+    /// True if the strategy has a policy network, which makes MCTS the default.
+    pub has_policy: bool,
 }
 
 /// How many moves deep a search goes.
@@ -103,6 +105,7 @@ impl Settings {
             reduce_after: None,
             ignores_threads: false,
             ignores_clock: false,
+            has_policy: false,
         }
     }
 
@@ -131,7 +134,8 @@ impl Settings {
             "rollout" => self.rollout = Some(value.whole(key, 0, limits::ROLLOUT_MOVES)?),
             "exploration" => self.exploration = value.number(key, 0.0.., "must be a number from 0 up")?,
             "reduce_after" => {
-                self.reduce_after = Some(value.whole(key, 0, limits::LEGAL_MOVES as u64)? as u32).filter(|&moves| moves > 0)
+                self.reduce_after =
+                    Some(value.whole(key, 0, limits::LEGAL_MOVES as u64)? as u32).filter(|&moves| moves > 0)
             }
             _ => return Err(Error::input(format!("unknown search key `{key}`")).suggest(key, Self::KEYS)),
         }
@@ -154,7 +158,10 @@ impl Settings {
 
     #[inline]
     pub fn method(&self) -> Method {
-        self.method.unwrap_or_else(|| self.game.usual_method(self.depth.is_some() && self.playouts.is_none()))
+        self.method.unwrap_or_else(|| {
+            let is_given_a_depth = self.depth.is_some() && self.playouts.is_none();
+            if self.has_policy && !is_given_a_depth { Method::Mcts } else { self.game.usual_method(is_given_a_depth) }
+        })
     }
 
     /// The settings that a `Line` search really uses: depth 1 if the game does not let this method see further.

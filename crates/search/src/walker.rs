@@ -3,7 +3,7 @@
 use plotwright_core::{Actor, Line, Result, limits};
 
 use crate::found::too_large;
-use crate::{Query, Scale, Scorer, Steering};
+use crate::{Advice, Query, Scale, Scorer, Steering};
 
 const NODES_BETWEEN_CHECKS: u64 = 1024;
 
@@ -19,6 +19,11 @@ pub struct Walker<'a> {
     pub(super) scale: Scale<'a>,
     /// Whether a strategy with no evaluation and no rewards judges an unfinished game by its payoffs so far.
     pub(super) reads_running_payoffs: bool,
+    /// Whether a policy network gives the priors.
+    pub(super) has_policy: bool,
+    /// What the policy network last said, and whether `evaluate` may take its values for the current position's.
+    advice: Advice,
+    is_advised: bool,
     scorer: &'a mut dyn Scorer,
     line_can_evaluate: bool,
     /// Whether the strategy has each of the `Steering` hooks.
@@ -46,6 +51,9 @@ impl<'a> Walker<'a> {
             has_evaluation: scorer.has_evaluation(),
             scale,
             reads_running_payoffs: false,
+            has_policy: scorer.has_policy(),
+            advice: Advice::default(),
+            is_advised: false,
             scorer,
             payoffs: Vec::new(),
             next_check: NODES_BETWEEN_CHECKS,
@@ -87,15 +95,30 @@ impl<'a> Walker<'a> {
 
     #[inline]
     pub(super) fn steers(&self, by: Steering) -> bool {
-        self.steers[by as usize]
+        self.steers[by as usize] || (by == Steering::Prior && self.has_policy)
     }
 
     /// What a steering hook says of each legal move. Only lookahead by the script counts as nodes.
     #[inline]
     pub(super) fn steer(&mut self, by: Steering, mover: usize, depth: u32) -> Result<&[f64]> {
+        if by == Steering::Prior && self.has_policy {
+            return self.ask_policy(mover, depth);
+        }
         let scores = self.scorer.steer(by, self.line.steps(mover)?, depth)?;
         self.nodes += scores.nodes - scores.values.len() as u64;
         Ok(scores.values)
+    }
+
+    /// The policy's logits, plus those of the `prior` hook.
+    #[inline(never)]
+    fn ask_policy(&mut self, mover: usize, depth: u32) -> Result<&[f64]> {
+        self.scorer.advise(self.line, mover, &mut self.advice)?;
+        if self.steers[Steering::Prior as usize] {
+            let scores = self.scorer.steer(Steering::Prior, self.line.steps(mover)?, depth)?;
+            self.nodes += scores.nodes - scores.values.len() as u64;
+            self.advice.logits.iter_mut().zip(scores.values).for_each(|(logit, own)| *logit += own);
+        }
+        Ok(&self.advice.logits)
     }
 
     /// Whether the strategy has an evaluation or any rewards.
@@ -127,7 +150,10 @@ impl<'a> Walker<'a> {
 
     /// Like `value`, for every seat. In a general-sum game, the other seats are assumed to use the same evaluation
     /// function, each from its own side.
-    pub(super) fn values(&mut self, depth: u32, rewards: f64, out: &mut [f64]) -> Result<()> {
+    ///
+    /// `has_priors` says that the position's priors were the last that were asked for. A policy gave its values too.
+    pub(super) fn values(&mut self, depth: u32, rewards: f64, has_priors: bool, out: &mut [f64]) -> Result<()> {
+        self.is_advised = has_priors && !self.advice.values.is_empty();
         let own = self.value(depth, rewards)?;
         for (seat, value) in out.iter_mut().enumerate() {
             *value = match self.scale.objective.stake_in(self.seat, seat) {
@@ -135,6 +161,7 @@ impl<'a> Walker<'a> {
                 None => self.value_to(seat, depth, 0.0)?,
             };
         }
+        self.is_advised = false;
         Ok(())
     }
 
@@ -183,6 +210,9 @@ impl<'a> Walker<'a> {
     pub(super) fn evaluate(&mut self, seat: usize, depth: u32) -> Result<f64> {
         if !self.has_evaluation {
             return Ok(0.0);
+        }
+        if self.is_advised {
+            return Ok(self.advice.values[seat]);
         }
         if self.line_can_evaluate
             && let Some(sum) = self.line.sum(seat)

@@ -6,7 +6,7 @@ use plotwright_core::text::grouped;
 use plotwright_core::{Registry, limits};
 
 use crate::cli::console;
-use crate::cli::options::{Loading, Playing, Ranked, count, finite};
+use crate::cli::options::{Cluster, Loading, Playing, Ranked, count, finite};
 use crate::workflows::options::Options;
 
 /// Teach a script's MODEL by playing, and write its file
@@ -40,6 +40,8 @@ pub struct Train {
     #[command(flatten)]
     playing: Playing,
     #[command(flatten)]
+    cluster: Cluster,
+    #[command(flatten)]
     loading: Loading,
 }
 
@@ -56,7 +58,8 @@ impl Train {
         train = self.minutes.into_iter().fold(train, crate::Train::minutes);
         train = self.games.into_iter().fold(train, crate::Train::games);
         train.test_games = self.test_games;
-        train.options = Options { rank: self.ranked.rank, ..self.playing.options(&self.loading, registry)? };
+        let options = Options { rank: self.ranked.rank, ..self.playing.options(&self.loading, registry)? };
+        train.options = self.cluster.added_to(options)?;
         let _saving = console::allow_time_to_stop();
         let trained = train.run()?;
         if self.json { console::print_json(&trained.json()) } else { console::print(trained) }

@@ -50,7 +50,9 @@ fn a_prior_changes_the_work_of_alpha_beta_and_not_its_result() {
 fn reducing_late_moves_saves_most_of_a_deep_search_and_still_finds_a_mate() {
     let chess = rules("chess");
     let position = after(&chess, ITALIAN);
-    let searching = |after: u32| bundled(&chess, "strategist", &format!("const SEARCH = #{{ nodes: 0, depth: 6, reduce_after: {after} }};"));
+    let searching = |after: u32| {
+        bundled(&chess, "strategist", &format!("const SEARCH = #{{ nodes: 0, depth: 6, reduce_after: {after} }};"))
+    };
     assert!(found(&searching(4), &*position).2 < found(&searching(0), &*position).2 / 2);
     let ranked = explain(&searching(4), &*position).moves;
     assert!(ranked.is_sorted_by(|a, b| a.value >= b.value));

@@ -121,7 +121,7 @@ impl<L, I: Iterator<Item = Task<L>>> Dispatcher<'_, L, I> {
         if self.unfinished_jobs == 0 {
             return Ok(());
         }
-        let Some((number, JobResult { mut games, seconds, mut events })) = self.queue.wait(TICK)? else {
+        let Some((number, JobResult { mut games, seconds, mut events, .. })) = self.queue.wait(TICK)? else {
             return Ok(());
         };
         let batch = number.checked_sub(self.first_number).and_then(|index| self.batches.get_mut(index as usize));

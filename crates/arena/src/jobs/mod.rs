@@ -7,15 +7,17 @@
 mod batching;
 pub mod dispatch;
 pub mod packed;
+pub mod self_play;
 pub mod worker;
 
 use std::time::Duration;
 
 use plotwright_core::Result;
-use plotwright_script::Event;
+use plotwright_script::{Event, TrainingGame};
 use serde::{Deserialize, Serialize};
 
 use self::packed::PackedLineup;
+use self::self_play::SelfPlayOrder;
 use crate::{SeatedGame, Side};
 
 /// A batch of games for a [`Worker`](crate::Worker). The results are the same wherever it is played.
@@ -26,12 +28,15 @@ pub struct Job {
     /// The names of the lineup's files. The first describes the lineup.
     files: Vec<String>,
     games: Vec<SeatedGame>,
+    /// Training games for the first contestant to play against itself.
+    self_play: Option<SelfPlayOrder>,
 }
 
 /// The results of the games of a [`Job`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobResult {
     games: Vec<Vec<Side>>,
+    training_games: Vec<TrainingGame>,
     /// How long the games took, without the time to load the lineup.
     seconds: f64,
     /// The prints and warnings, each with the index of its contestant.

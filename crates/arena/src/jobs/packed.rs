@@ -112,6 +112,7 @@ impl PackedLineup {
             version: super::version(),
             files: [&self.description].into_iter().chain(others).cloned().collect(),
             games,
+            self_play: None,
         }
     }
 }

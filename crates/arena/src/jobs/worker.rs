@@ -98,8 +98,9 @@ impl Worker {
             let loaded = self.lineup(job.files.first().map_or("", String::as_str))?;
             let started = Instant::now();
             let games = loaded.lineup.play_all(&job.games)?;
+            let training_games = job.self_play.as_ref().map_or(Ok(Vec::new()), |order| order.play(&loaded.lineup))?;
             let events = std::mem::take(&mut *locked(&loaded.events));
-            Ok(JobResult { games, seconds: started.elapsed().as_secs_f64(), events })
+            Ok(JobResult { games, training_games, seconds: started.elapsed().as_secs_f64(), events })
         })
     }
 

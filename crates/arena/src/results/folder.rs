@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plotwright_core::{Error, GAME_ENDING, Registry, Result};
+use plotwright_core::{Error, GAME_ENDING, Registry, Result, module_key};
 use plotwright_files::{Lock, stored};
 
 use super::manifest::{Manifest, StoredEntrant};
@@ -99,6 +99,10 @@ impl Folder {
         wanted.write(path)?;
         if let Some(game) = &wanted.game {
             stored::replace(&path.join(SCRIPTS).join(format!("{}{GAME_ENDING}", game.name)), game.text.as_bytes())?;
+            // A name may come from a folder that someone else made, so it must be shown to stay inside this one.
+            for (name, text) in game.modules.iter().filter(|(name, _)| module_key("", name).as_ref() == Some(name)) {
+                stored::replace(&path.join(SCRIPTS).join(name), text.as_bytes())?;
+            }
         }
         let journal = journal::Writer::open(path)?;
         for (index, (contestant, entrant)) in lineup.contestants.iter().zip(&mut wanted.entrants).enumerate() {

@@ -78,7 +78,10 @@ pub struct Candidate {
     pub value: f64,
     /// How many moves deep the search looked to find the value.
     pub depth: u32,
-    /// The board after the move.
+    /// The probability that the script's policy or `prior` gives the move before any search, if MCTS used one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prior: Option<f64>,
+    /// The board after the move. If that depends on what the seat cannot see, it is the board before, with no `readings`.
     pub grid: Grid,
     /// The value, for this move, of every primitive that takes no arguments.
     pub readings: Vec<PrimitiveValue>,

@@ -1,5 +1,7 @@
 //! The parts of a game's interface that only training uses.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{MoveBatch, Rng};
@@ -26,6 +28,15 @@ impl LearningGoal {
             Self::Result => "result",
         }
     }
+}
+
+/// A way to turn or mirror a position that leaves the game the same. Each list says where each item goes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symmetry {
+    /// The actions beyond the list stay as they are.
+    pub actions: Vec<usize>,
+    /// By the name of a network's input. A list that is shorter than its input applies to each run of that length.
+    pub inputs: BTreeMap<String, Vec<usize>>,
 }
 
 /// Many one-player games whose moves are evaluated in one batch, so that their cache misses overlap.

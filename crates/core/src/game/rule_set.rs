@@ -22,6 +22,11 @@ pub trait RuleSet: Any + Send + Sync {
     /// An upper bound on every seat's `Action` numbers. If the game cannot tell, the error says what it must declare.
     fn action_count(&self) -> Result<usize>;
 
+    /// The symmetries that the game declares, apart from the identity.
+    fn symmetries(&self) -> Vec<crate::Symmetry> {
+        Vec::new()
+    }
+
     fn start(&self, setup: &Setup) -> Result<Box<dyn Match>>;
 
     /// Builds the position that the user described, with the smallest allowed number of seats.

@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::{Error, Grid, Move, Picture, Result, Rng, ScriptState, Turn};
+use crate::{Actor, Error, Grid, Move, Picture, Result, Rng, ScriptState, Turn};
 
 /// Columns are padded to a multiple of this many lanes, so that SIMD kernels can store whole vectors.
 pub const LANE_BLOCK: usize = 16;
@@ -113,6 +113,11 @@ pub trait MoveBatch: Any + Send + Sync {
         None
     }
 
+    /// Gives access to what a policy network needs, in a game that ends with payoffs. It is for a batch of just a board.
+    fn turn(&self) -> Option<&dyn TurnBoard> {
+        None
+    }
+
     #[inline]
     fn stride(&self) -> usize {
         self.moves().len().next_multiple_of(LANE_BLOCK)
@@ -154,6 +159,23 @@ pub trait ScriptBoards {
 
     /// Whether these are a rival's moves, and not those of the seat that the primitives are measured for.
     fn is_of_rival(&self) -> bool;
+}
+
+/// One board of a game in which seats take turns.
+pub trait TurnBoard {
+    /// The seat that the primitives are measured for.
+    fn seat(&self) -> usize;
+
+    fn actor(&self) -> Result<Actor>;
+
+    /// A seat's payoff, once the game is over.
+    fn payoff(&self, seat: usize) -> Result<i64>;
+
+    /// Appends the numbers of the seat's [`Observation`](crate::Observation).
+    fn observe(&self, out: &mut Vec<f32>);
+
+    /// Puts the same board in `into`, measured for another seat.
+    fn measured_for(&self, seat: usize, into: &mut SpareBatch) -> Result<()>;
 }
 
 /// A script's scores for rows and columns of cells. A failed call scores NaN, and the script host reports why.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::batch::MoveBatch;
 use super::line::Line;
 use super::tree::{ROOT, Tree};
-use crate::{Actor, Move, Position, Result, Rng, Secrets, Turn, limits};
+use crate::{Action, Actor, Move, Position, Result, Rng, Secrets, Turn, limits};
 
 struct ForkedLine {
     seat: usize,
@@ -75,6 +75,10 @@ impl Line for ForkedLine {
 
     fn move_codes(&self) -> &[i64] {
         &self.top.moves
+    }
+
+    fn actions(&self, out: &mut Vec<Action>) {
+        out.extend((0..self.move_count()).map(|index| self.top.position.action(self.move_at(index))));
     }
 
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The make/unmake interface, through which a search plays and takes back the moves of every seat and of chance.
 
 use super::batch::{MoveBatch, Weighted};
-use crate::{Actor, Move, Result, Rng};
+use crate::{Action, Actor, Move, Result, Rng};
 
 /// A line of play that starts at one seat's turn, and knows only what that seat knows. A move is given by its index
 /// among the legal moves.
@@ -26,6 +26,9 @@ pub trait Line: Send {
     /// For each legal move, a code that usually identifies it in other positions too. The history heuristic is keyed by
     /// it.
     fn move_codes(&self) -> &[i64];
+
+    /// Appends the action of each legal move of a seat to `out`.
+    fn actions(&self, out: &mut Vec<Action>);
 
     /// Appends the probability of each outcome to `out`, at a chance node.
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()>;

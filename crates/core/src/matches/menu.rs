@@ -88,7 +88,8 @@ impl Menu {
         let others = others.iter().enumerate().flat_map(|(place, names)| names.iter().map(move |name| (place, name)));
         let mut fitting = Vec::from_iter(names.iter().enumerate().chain(others));
         fitting.retain(|(_, name)| name.to_lowercase().starts_with(&lower));
-        let Some(&(place, shortest)) = fitting.iter().min_by_key(|(_, name)| (name.len(), !name.starts_with(&start))) else {
+        let Some(&(place, shortest)) = fitting.iter().min_by_key(|(_, name)| (name.len(), !name.starts_with(&start)))
+        else {
             self.typed = so_far;
             return false;
         };
@@ -107,7 +108,10 @@ mod tests {
 
     fn played(menu: &mut Menu, keys: &str, names: &str) -> Vec<String> {
         let names: Vec<String> = names.split(' ').map(str::to_owned).collect();
-        keys.chars().filter_map(|key| menu.press(Key::Char(key), &names, &[])).map(|place| names[place].clone()).collect()
+        keys.chars()
+            .filter_map(|key| menu.press(Key::Char(key), &names, &[]))
+            .map(|place| names[place].clone())
+            .collect()
     }
 
     #[test]

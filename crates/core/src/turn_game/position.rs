@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::interface::TurnGame;
-use super::primitives::Measure;
 use super::tree::{Prepared, StateBatch, StateTree};
 use super::validation::{Findings, in_state};
 use crate::{
@@ -55,13 +54,7 @@ impl<G: TurnGame> StatePosition<G> {
 
 impl<G: TurnGame> Position for StatePosition<G> {
     fn actor(&self) -> Actor {
-        if !self.game().chances(&self.state).is_empty() {
-            return Actor::Chance;
-        }
-        if self.game().moves(&self.state).is_empty() {
-            return Actor::Nobody;
-        }
-        Actor::Seat(self.game().seat_to_move(&self.state))
+        self.prepared.actor(&self.state)
     }
 
     fn moves(&self) -> Vec<Move> {
@@ -102,13 +95,8 @@ impl<G: TurnGame> Position for StatePosition<G> {
 
     /// The game's board primitives, measured on the seat's view.
     fn observe(&self, seat: usize) -> Result<Observation> {
-        let view = self.game().view(&self.state, seat);
         let mut observation = Observation::default();
-        for entry in &self.prepared.primitives.entries {
-            if let Measure::Board(read) = &entry.measure {
-                observation.add(&entry.primitive.name, &[], [read(&view, seat).to_float() as f32]);
-            }
-        }
+        self.prepared.observe(&self.state, seat).for_each(|(name, value)| observation.add(name, &[], [value]));
         Ok(observation)
     }
 

@@ -6,8 +6,8 @@ use super::interface::TurnGame;
 use super::primitives::{Measure, Number, PrimitiveTable};
 use crate::rng::hash_of;
 use crate::{
-    Chance, Grid, Horizon, Moment, Move, MoveBatch, NodeId, Result, Rng, SpareBatch, Successor, Tree, chance_is_due,
-    no_moves_of,
+    Actor, Chance, Grid, Horizon, Moment, Move, MoveBatch, NodeId, Result, Rng, SpareBatch, Successor, Tree, TurnBoard,
+    chance_is_due, no_moves_of,
 };
 
 /// Chance may act many times in a row, as when a six is rolled again. Less likely sequences than this are ignored.
@@ -19,6 +19,27 @@ const LONGEST_SAMPLED_RUN: usize = 10_000;
 pub struct Prepared<G: TurnGame> {
     pub game: G,
     pub primitives: PrimitiveTable<G::State, G::Move>,
+}
+
+impl<G: TurnGame> Prepared<G> {
+    pub fn actor(&self, state: &G::State) -> Actor {
+        if !self.game.chances(state).is_empty() {
+            return Actor::Chance;
+        }
+        if self.game.moves(state).is_empty() {
+            return Actor::Nobody;
+        }
+        Actor::Seat(self.game.seat_to_move(state))
+    }
+
+    /// The name and the value of each board primitive, measured on the seat's view.
+    pub fn observe(&self, state: &G::State, seat: usize) -> impl Iterator<Item = (&str, f32)> {
+        let view = self.game.view(state, seat);
+        self.primitives.entries.iter().filter_map(move |entry| match &entry.measure {
+            Measure::Board(read) => Some((&*entry.primitive.name, read(&view, seat).to_float() as f32)),
+            Measure::Step(_) => None,
+        })
+    }
 }
 
 pub struct StateTree<G: TurnGame> {
@@ -214,5 +235,32 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
 
     fn grid(&self, lane: usize) -> Result<Grid> {
         Ok(Grid::of_text(&self.lanes[lane].after.to_string()))
+    }
+
+    fn turn(&self) -> Option<&dyn TurnBoard> {
+        Some(self)
+    }
+}
+
+impl<G: TurnGame> TurnBoard for StateBatch<G> {
+    fn seat(&self) -> usize {
+        self.seat
+    }
+
+    fn actor(&self) -> Result<Actor> {
+        Ok(self.prepared.actor(&self.lanes[0].after))
+    }
+
+    fn payoff(&self, seat: usize) -> Result<i64> {
+        Ok(self.prepared.game.payoff(&self.lanes[0].after, seat))
+    }
+
+    fn observe(&self, out: &mut Vec<f32>) {
+        out.extend(self.prepared.observe(&self.lanes[0].after, self.seat).map(|(_, value)| value));
+    }
+
+    fn measured_for(&self, seat: usize, into: &mut SpareBatch) -> Result<()> {
+        *into = Some(Box::new(Self::still(self.prepared.clone(), &self.lanes[0].after, seat)));
+        Ok(())
     }
 }

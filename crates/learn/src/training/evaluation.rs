@@ -40,6 +40,7 @@ enum Metric {
 
 #[derive(Default)]
 pub struct EvaluationResult {
+    pub unit: String,
     pub metrics: Moments,
     /// How many games were stopped early, and scored at that point.
     pub unfinished: u64,
@@ -136,7 +137,7 @@ impl Plan<'_> {
             let sides = runner.sides();
             Ok((measure.metric(&sides, side), sides[side].end))
         };
-        let mut result = EvaluationResult::default();
+        let mut result = EvaluationResult { unit: measure.unit(self), ..EvaluationResult::default() };
         pool.run(Order::Finished, numbers, play, |update| {
             match update {
                 Update::Done((metric, end)) => {

@@ -1,8 +1,10 @@
-//! Trains a script's model, either n-tuple tables or a neural network, by reinforcement learning.
+//! Trains a script's model, n-tuple tables or a neural network with or without a policy, by reinforcement learning.
 
+mod adam;
 pub mod evaluation;
 mod network;
 pub mod output;
+mod policy;
 pub mod progress;
 pub mod resume;
 pub mod run;
@@ -15,7 +17,8 @@ use std::sync::Arc;
 use plotwright_arena::Contestant;
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Contest, LearningGoal, Ranking, Result, Rng, Stream, mix};
-use plotwright_model::Floats;
+use plotwright_language::ModelChoice;
+use plotwright_model::{Floats, Form, Model, Precision, Shape};
 use plotwright_script::{Strategy, StrategySpec};
 
 use self::progress::Progress;
@@ -40,11 +43,25 @@ pub trait Learner: Sync {
     /// Plays and learns until the budget is spent.
     fn work(&self, rng: Rng, progress: &Progress, halt: &CancelToken) -> Result<()>;
 
-    /// Copies the current parameters, as the model's tensors concatenated.
-    fn snapshot(&self) -> Result<Floats>;
+    /// The model's current form, and a copy of its parameters, as its tensors concatenated.
+    fn snapshot(&self) -> Result<(Form, Floats)>;
 }
 
 impl Plan<'_> {
+    fn has_policy(&self) -> bool {
+        self.strategy.program().policy_shape().is_some()
+    }
+
+    /// Loads the script with a snapshot of its model.
+    fn strategy_with(&self, (form, numbers): (Form, Floats)) -> Result<Strategy> {
+        let mut spec = self.spec.clone();
+        let shape = Shape { game: self.strategy.rules().info().name.clone(), form };
+        spec.options.model = ModelChoice::InMemory(Arc::new(Model::new(shape, numbers, Precision::Floats, None)?));
+        // Use the source text from when training began, in case the file has been edited since.
+        spec.options.unsaved = self.strategy.texts_on_disk().cloned().collect();
+        spec.load()
+    }
+
     /// Whether the game has other players, as opposed to being played solo.
     fn has_rivals(&self) -> bool {
         self.strategy.rules().properties().contest != Contest::Race

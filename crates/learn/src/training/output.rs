@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use plotwright_core::text::quoted_for_a_shell;
 use plotwright_core::{Error, Result};
 use plotwright_files::{Lock, stored};
-use plotwright_model::{FileStamp, Floats, History, Model, ModelSource, Precision, Shape};
+use plotwright_model::{FileStamp, Floats, Form, History, Model, ModelSource, Precision, Shape};
 use plotwright_script::Strategy;
 
 pub struct ModelOutput {
@@ -49,9 +49,9 @@ impl ModelOutput {
         self.earlier.as_ref()?.history.as_ref()
     }
 
-    pub(super) fn save(&mut self, mut numbers: Floats, history: History) -> Result<()> {
+    pub(super) fn save(&mut self, (form, mut numbers): (Form, Floats), history: History) -> Result<()> {
         let precision = if self.is_rounded { Precision::quantize(&mut numbers) } else { Precision::Floats };
-        let shape = self.shape.with_stages(numbers.len() / self.shape.with_stages(1).numbers());
+        let shape = Shape { game: self.shape.game.clone(), form };
         let model = Model::new(shape, numbers, precision, Some(history)).map_err(|error| {
             Error::input(format!("training has run away, and was not saved: {}", error.message()))
                 .help("make the script's rewards and inputs smaller")

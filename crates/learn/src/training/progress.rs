@@ -9,7 +9,7 @@ use plotwright_core::CancelToken;
 use plotwright_model::{CurvePoint, History};
 
 /// A new point is added to the learning curve once the moves trained on have grown by this factor.
-const CURVE_POINT_GROWTH: f64 = 1.15;
+pub const CURVE_POINT_GROWTH: f64 = 1.15;
 const MIN_GAMES_PER_POINT: u64 = 10;
 
 #[derive(Clone, Copy, Debug)]
@@ -108,6 +108,18 @@ impl Progress {
             let since = std::mem::take(&mut scores.since_last_point);
             scores.history.curve.push(CurvePoint { games, moves, mean: since.mean(), stderr: since.stderr() });
         }
+    }
+
+    /// Adds a point that was measured as a whole to the learning curve.
+    pub fn note_point(&self, mean: f64, stderr: f64) {
+        let History { games, moves, .. } = self.history();
+        let mut scores = self.scores();
+        scores.history.curve.push(CurvePoint { games, moves, mean, stderr });
+    }
+
+    /// The games of this run so far.
+    pub fn games(&self) -> u64 {
+        self.games.load(Ordering::Relaxed)
     }
 
     pub fn history(&self) -> History {

@@ -9,9 +9,13 @@ use plotwright_script::{ModelFeed, Strategy};
 use super::Plan;
 use super::evaluation::Measure;
 use super::output::ModelOutput;
+use super::policy::curve_unit;
 
 /// The goal that the script's `MODEL` declares, or else the game's default.
 pub fn goal_of(strategy: &Strategy) -> Result<LearningGoal> {
+    if strategy.program().policy_shape().is_some() {
+        return Ok(LearningGoal::Result);
+    }
     let has_rewards = ModelFeed::new(strategy).has_rewards();
     match strategy.declarations().model.as_ref().and_then(|model| model.goal) {
         Some(LearningGoal::Reward) if !has_rewards => {
@@ -47,7 +51,8 @@ pub fn resumed_history(plan: &Plan<'_>, output: &ModelOutput) -> Result<History>
         games: 0,
         moves: 0,
         first_entry: 0.0,
-        unit: measure.unit(plan),
+        unit: if plan.has_policy() { curve_unit(plan) } else { measure.unit(plan) },
+        has_policy: plan.has_policy(),
         curve: Vec::new(),
     };
     let Some(earlier) = output.earlier_history() else { return Ok(fresh) };

@@ -9,6 +9,7 @@ use plotwright_model::{Form, History};
 
 use super::network::NetworkLearner;
 use super::output::ModelOutput;
+use super::policy::PolicyLearner;
 use super::progress::{Budget, Progress, SaveStatus};
 use super::resume::resumed_history;
 use super::{Learner, Plan, tables};
@@ -33,12 +34,17 @@ pub fn train(
     tell: impl FnMut(TrainingEvent<'_>) -> bool,
 ) -> Result<History> {
     let history = resumed_history(plan, output)?;
-    let earlier = output.earlier.take().map(|model| model.numbers);
-    let form = output.shape.form.clone();
+    let (earlier_form, earlier) = output.earlier.take().map(|model| (model.shape.form, model.numbers)).unzip();
+    let form = match (&output.shape.form, earlier_form) {
+        // The file has the codes that its first run chose for the inputs.
+        (Form::Policy(_), Some(form)) => form,
+        (form, _) => form.clone(),
+    };
     let run = |learner: &dyn Learner, history| run(learner, plan, Progress::start(budget, history), pool, output, tell);
     match form {
         Form::Tables(shape) => tables::train(plan, &shape, earlier, history, run),
         Form::Network(shape) => run(&NetworkLearner::new(plan, &shape, earlier.as_deref())?, history),
+        Form::Policy(shape) => run(&PolicyLearner::new(plan, &shape, earlier.as_deref(), &history, pool)?, history),
     }
 }
 

@@ -39,6 +39,7 @@ pub const GAME_CONSTANTS: Terms = &[
     ("UNIT", "What screens call the score, such as `\"chips\"`."),
     ("ACTIONS", "How many action numbers the moves use, from 0. By default, one more than the greatest move seen."),
     ("REPETITIONS", "A position that comes up this often ends the game."),
+    ("SYMMETRIES", "For `train`: each way to turn or mirror the board, as a map of where `moves` and each input go."),
     ("SEAT_NAMES", "What screens call the seats, as in `[\"White\", \"Black\"]`."),
     ("OPTIONS", "Defaults that `--rule KEY=VALUE` can change. A comment beside one is its help."),
     ("PRIMITIVES", "A line of help for each function `name(state, seat)` that strategies may read."),
@@ -128,6 +129,7 @@ pub const SEARCH: Terms = &[
     ("playouts", "A budget of playouts, for Monte Carlo tree search."),
     ("rollout", "The most random moves in a playout, before the position is judged."),
     ("exploration", "UCT's constant, as a share of the gap between the best and the worst playout."),
+    ("reduce_after", "Alpha-beta tries the moves after this many less deeply at first."),
 ];
 
 pub const PLOT: Terms = &[("search", "The keys of `SEARCH` that differ in this plot.")];
@@ -148,6 +150,8 @@ pub const MODEL: Terms = &[
     ("bits", "For tables: 32, or 16 for a file half as large."),
     ("inputs", "For a network: the primitives that it reads."),
     ("hidden", "For a network: the units in each hidden layer."),
+    ("policy", "With `true`, a network also learns which moves to try, by self-play with search."),
+    ("playouts", "For a policy: the playouts for each move of a training game."),
 ];
 
 pub const GOALS: Terms = &[

@@ -158,7 +158,7 @@ impl Activations {
 }
 
 #[inline(always)]
-fn sum_by_halves(all: Vector) -> f32 {
+pub fn sum_by_halves(all: Vector) -> f32 {
     let eight: [f32; 8] = std::array::from_fn(|unit| all[unit] + all[unit + 8]);
     let four: [f32; 4] = std::array::from_fn(|unit| eight[unit] + eight[unit + 4]);
     (four[0] + four[2]) + (four[1] + four[3])

@@ -5,5 +5,7 @@ mod codes;
 mod forward;
 mod weights;
 
+pub(crate) use forward::sum_by_halves;
 pub use forward::{Activations, Inputs};
 pub use weights::Network;
+pub(crate) use weights::transfer;

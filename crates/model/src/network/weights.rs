@@ -49,7 +49,7 @@ fn padded(shape: &NetworkShape) -> NetworkShape {
 }
 
 /// Copies tensors between the padded and unpadded layouts, taking as much of each as fits.
-fn transfer(from: &[Tensor], source: &[f32], to: &[Tensor], target: &mut [f32]) {
+pub fn transfer(from: &[Tensor], source: &[f32], to: &[Tensor], target: &mut [f32]) {
     for (from, to) in from.iter().zip(to) {
         let source_width = from.lengths[from.lengths.len() - 1];
         let target_width = to.lengths[to.lengths.len() - 1];
@@ -114,6 +114,10 @@ impl Network {
             numbers.extend(tensor.span().map(|_| middle + (spread * (2.0 * rng.unit() - 1.0)) as f32));
         }
         Self::new(shape, &numbers, Level::new())
+    }
+
+    pub fn shape(&self) -> &NetworkShape {
+        &self.shape
     }
 
     /// The parameters without padding, in the layout that `new` takes.

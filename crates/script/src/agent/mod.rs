@@ -6,4 +6,5 @@ mod policy;
 pub mod ponder;
 pub mod script_agent;
 pub mod search_workers;
+pub mod self_play;
 pub mod state;

@@ -22,7 +22,10 @@ impl AgentState {
         let weights = self.plot_weights();
         let program = &*weights.program;
         let has_memory = program.usage.acts_before_search || self.hooks.instance.is_some();
-        let is_policy = !has_memory && program.downgrade().is_none() && program.usage.scores_purely() && weights.search.settings.is_greedy();
+        let is_policy = !has_memory
+            && program.downgrade().is_none()
+            && program.usage.scores_purely()
+            && weights.search.settings.is_greedy();
         (is_policy && program.rules.set.joint_moves().is_some()).then(|| weights.clone() as Arc<dyn Policy>)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Candidate, Move, PrimitiveKind, PrimitiveValue, ROOT, Result, ScriptBoards, Secrets, Share, Tree,
+    Actor, Candidate, Grid, Move, PrimitiveKind, PrimitiveValue, ROOT, Result, Rng, ScriptBoards, Secrets, Share, Tree,
 };
 use plotwright_language::{score, to_json, without_prints};
 use plotwright_search::RankedMove;
@@ -14,21 +14,52 @@ use super::shares::ShareSplitter;
 use crate::bindings::subjects::{SharedBatch, Step};
 use crate::strategy::weights::Weights;
 
+const GUESSES_TO_COMPARE: usize = 16;
+
 pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut ShareSplitter<'_>) -> Result<Candidate> {
     let variation = steps_along(&ranked.line, tree, splitter.weights)?;
     let label = |step: &Step| step.board.shared.batch.label(step.board.lane);
     let first = &variation[0];
+    let (grid, readings) = match board_in_place_of_a_guess(ranked.line[0], tree, splitter.weights)? {
+        Some(before) => (before, Vec::new()),
+        None => (first.board.shared.batch.grid(first.board.lane)?, readings(first)?),
+    };
     Ok(Candidate {
         mv: ranked.line[0],
         label: label(first)?,
         value: ranked.value,
         depth: ranked.depth,
-        grid: first.board.shared.batch.grid(first.board.lane)?,
-        readings: readings(first)?,
+        prior: ranked.prior,
+        grid,
+        readings,
         shares: shares_of(ranked, &variation, splitter)?,
         line: variation[1..].iter().map(label).collect::<Result<_>>()?,
         line_moves: ranked.line[1..].to_vec(),
     })
+}
+
+/// The board before a move, if the one after it would show a guess as a fact, such as a rival's cards at a showdown.
+fn board_in_place_of_a_guess(mv: Move, tree: &mut dyn Tree, weights: &Weights) -> Result<Option<Grid>> {
+    if weights.program.rules.properties().secrets != Secrets::Guessed {
+        return Ok(None);
+    }
+    let Some(line) = tree.line()? else { return Ok(None) };
+    let index = (0..line.move_count()).find(|&index| line.move_at(index) == mv);
+    let (Actor::Seat(seat), Some(index)) = (line.actor(), index) else { return Ok(None) };
+    let before = line.board(seat)?.grid(0)?;
+    let mut rng = Rng::seeded(0);
+    let mut after = || {
+        line.restart(&mut rng)?;
+        line.play(index)?;
+        line.board(seat)?.grid(0)
+    };
+    let first = after()?;
+    for _ in 1..GUESSES_TO_COMPARE {
+        if after()? != first {
+            return Ok(Some(before));
+        }
+    }
+    Ok(None)
 }
 
 pub fn steps_along(variation: &[Move], tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Vec<Step>> {

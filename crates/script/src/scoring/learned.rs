@@ -7,6 +7,7 @@ use plotwright_core::{Error, LANE_BLOCK, Moment, Result, Rng, Stream, Successor}
 use plotwright_language::{Declarations, InputKind, NetworkInput};
 use plotwright_model::{Activations, Evaluator, Inputs, LargeTiles, Network, Places};
 
+use super::policy::PolicyReader;
 use super::scorer::Workspace;
 use crate::strategy::program::Program;
 use crate::strategy::weights::Boards;
@@ -22,6 +23,7 @@ struct NetworkMemory {
     declarations: Arc<Declarations>,
     reader: InputReader,
     activations: Activations,
+    policy: Option<PolicyReader>,
 }
 
 impl<'a> Boards<'a> {
@@ -46,13 +48,22 @@ impl<'a> Boards<'a> {
                 });
                 Ok(())
             }
-            Evaluator::Network(network) => NETWORK_MEMORY.with(|memory| {
-                let mut memory = memory.try_borrow_mut().map_err(|_| reads_itself())?;
-                memory.take_if(|memory| !Arc::ptr_eq(&memory.declarations, &program.declarations));
-                memory.get_or_insert_with(|| NetworkMemory::new(program)).evaluate(network, self, out)
-            }),
+            Evaluator::Network(network) => with_memory(program, |memory| memory.evaluate(network, self, out)),
+            Evaluator::Policy(network) => with_policy_reader(program, |reader| reader.fill_values(network, self, out)),
         }
     }
+}
+
+fn with_memory(program: &Program, work: impl FnOnce(&mut NetworkMemory) -> Result<()>) -> Result<()> {
+    NETWORK_MEMORY.with(|memory| {
+        let mut memory = memory.try_borrow_mut().map_err(|_| reads_itself())?;
+        memory.take_if(|memory| !Arc::ptr_eq(&memory.declarations, &program.declarations));
+        work(memory.get_or_insert_with(|| NetworkMemory::new(program)))
+    })
+}
+
+pub(crate) fn with_policy_reader(program: &Program, work: impl FnOnce(&mut PolicyReader) -> Result<()>) -> Result<()> {
+    with_memory(program, |memory| work(memory.policy.get_or_insert_with(|| PolicyReader::new(program))))
 }
 
 /// Runs `read`, which gathers a network's inputs for training. Reading `learned` meanwhile is an error, as in play.
@@ -68,7 +79,7 @@ fn reads_itself() -> Error {
 impl NetworkMemory {
     fn new(program: &Program) -> Self {
         let declarations = program.declarations.clone();
-        Self { declarations, reader: InputReader::new(program), activations: Activations::default() }
+        Self { declarations, reader: InputReader::new(program), activations: Activations::default(), policy: None }
     }
 
     fn evaluate(&mut self, network: &Network, boards: Boards<'_>, out: &mut [f64]) -> Result<()> {

@@ -5,4 +5,5 @@ pub mod learned;
 pub mod line_hook;
 pub mod model_code;
 pub mod model_feed;
+pub mod policy;
 pub mod scorer;

@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use plotwright_compiler::{HookCall, Machine};
-use plotwright_core::{Error, LeafFastPath, MoveBatch, PrimitiveKind, Result, Weighted};
-use plotwright_language::{Hook, meter};
-use plotwright_search::{Scorer, Scores, Steering};
+use plotwright_compiler::{HookCall, Input, Machine};
+use plotwright_core::{Error, LeafFastPath, Line, MoveBatch, PrimitiveKind, Result, Weighted};
+use plotwright_language::{Hook, PrimitiveSource, meter};
+use plotwright_search::{Advice, Scorer, Scores, Steering};
 
 use super::columns::Columns;
+use super::learned::with_policy_reader;
 use crate::Measurer;
 use crate::bindings::subjects::SharedBatch;
 use crate::strategy::program::{Program, Routine};
@@ -126,6 +127,21 @@ impl Scorer for ScriptScorer<'_> {
             return Err(self.program.script.linked.place(error.help("to use a logit, return its `exp()`"), hook.at));
         }
         Ok(Scores { rewards: None, values, nodes: lanes as u64 + self.moves_made_by_script() - moves_before })
+    }
+
+    fn has_policy(&self) -> bool {
+        self.weighs_functions && self.program.policy().is_some()
+    }
+
+    fn advise(&mut self, line: &mut dyn Line, mover: usize, advice: &mut Advice) -> Result<()> {
+        let Some(network) = self.program.policy() else { return Ok(()) };
+        with_policy_reader(self.program, |reader| reader.advise(network, (line, mover), self.weights, advice))?;
+        let is_learned = |slot| self.program.declarations.primitives.source(slot) == PrimitiveSource::Learned;
+        match self.weights.sum(PrimitiveKind::Board) {
+            Input::Primitive(slot, _) if is_learned(slot) && !self.runs_script(PrimitiveKind::Board) => {}
+            _ => advice.values.clear(),
+        }
+        Ok(())
     }
 
     fn check_time(&mut self) -> Result<()> {

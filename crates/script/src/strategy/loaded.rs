@@ -306,6 +306,7 @@ fn search_in(plot: Option<usize>, program: &Program, overrides: &Overrides) -> R
     let declarations = &program.declarations;
     let of_plot = plot.into_iter().flat_map(|plot| &declarations.plots[plot].search);
     let mut search = SearchSetup::usual_for(&program.rules);
+    search.settings.has_policy = program.policy_shape().is_some();
     search.settings.ignores_clock = overrides.caps.budget.is_some();
     // Under caps a search uses one thread, because only that thread's CPU time is measured.
     search.settings.ignores_threads = overrides.caps != Caps::default();

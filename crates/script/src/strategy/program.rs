@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, Weak};
 
 use plotwright_compiler::Compiled;
-use plotwright_core::{Position, Error, Result, Rules};
+use plotwright_core::{Error, Position, Result, Rules};
 use plotwright_language::{At, Declarations, EntryPoint, Hook, LoadedScript, engine, not_a_score, score};
-use plotwright_model::Model;
+use plotwright_model::{Evaluator, Form, Model, PolicyNetwork, PolicyShape};
 use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
 
 use super::usage::Usage;
@@ -95,6 +95,16 @@ impl Program {
     #[inline]
     pub fn model(&self) -> Option<&Arc<Model>> {
         self.model_file.as_ref()?.model.as_ref()
+    }
+
+    /// The shape that `MODEL` declares, if it has a policy.
+    pub fn policy_shape(&self) -> Option<&PolicyShape> {
+        if let Form::Policy(shape) = &self.declarations.model.as_ref()?.shape.form { Some(shape) } else { None }
+    }
+
+    #[inline]
+    pub fn policy(&self) -> Option<&PolicyNetwork> {
+        if let Evaluator::Policy(network) = &self.model()?.evaluator { Some(network) } else { None }
     }
 
     /// The rank from which the model has tiles halved.

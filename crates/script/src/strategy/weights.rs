@@ -133,7 +133,11 @@ impl Weights {
         let primitives = &self.declarations.primitives;
         for (slot, (primitive, &weight)) in primitives.iter().zip(&self.values).enumerate() {
             let source = primitives.source(slot);
-            if weight != 0.0 && source != PrimitiveSource::Undefined {
+            // An untrained policy evaluates nothing, so that its script plays as plain MCTS does.
+            let is_untrained = source == PrimitiveSource::Learned
+                && self.program.policy_shape().is_some()
+                && self.program.model().is_none();
+            if weight != 0.0 && source != PrimitiveSource::Undefined && !is_untrained {
                 let terms = if source.is_function() { &mut self.function_terms } else { &mut self.terms };
                 terms[primitive.kind as usize].push(Term { slot, weight });
             }

@@ -75,7 +75,15 @@ impl<V: Value> Descent<'_, '_, V> {
 
     /// A late move reduction. Searches a move less deeply than the others, and returns its value if it fails even so.
     #[inline(never)]
-    fn refute(&mut self, index: usize, reward: f64, path: PathState, window: Window, ply: Ply, tried: u32) -> Result<Option<V>, Stop> {
+    fn refute(
+        &mut self,
+        index: usize,
+        reward: f64,
+        path: PathState,
+        window: Window,
+        ply: Ply,
+        tried: u32,
+    ) -> Result<Option<V>, Stop> {
         let is_very_late = tried >= 3 * self.reduce_after && self.depth_left(path) > LEAST_DEPTH_REDUCED;
         let scout = path.scout.or(Some(ply.is_ally));
         let further = PathState { depth: path.depth + 1 + u32::from(is_very_late), scout, ..path };

@@ -105,7 +105,8 @@ fn search_together<V: Value>(
     };
     // Timing changes only the count of nodes, unless that is the budget, or the search is not exact. A clock never repeats.
     let Task { settings, query } = task;
-    let timing_matters = settings.nodes.is_some() || query.cap.is_some() || settings.game.has_luck || settings.reduce_after.is_some();
+    let timing_matters =
+        settings.nodes.is_some() || query.cap.is_some() || settings.game.has_luck || settings.reduce_after.is_some();
     let pace = if timing_matters && settings.time.is_none() { Pace::InStep { lag: 3 } } else { Pace::Free };
     run_together(helpers.iter_mut().zip(others).zip(copies), pace, help, |exchange| {
         let mut descent = Descent::new(walker, memory, task.settings.cutoff);

@@ -32,7 +32,8 @@ impl<V: Value> Descent<'_, '_, V> {
         let mut ranking = Vec::new();
         for root in &roots.moves {
             let line = vec![self.walker.line.move_at(root.index)];
-            let mut ranked = RankedMove { value: root.value, depth: roots.depth, line, is_lost: false, rest: None };
+            let mut ranked =
+                RankedMove { value: root.value, depth: roots.depth, line, is_lost: false, rest: None, prior: None };
             if !is_for_script {
                 self.follow(root.index, self.after_move(PathState::START, root.reward), &mut ranked)?;
             }

@@ -139,7 +139,7 @@ impl Value for MaxN {
     fn of_position(walker: &mut Walker<'_>, depth: u32, rewards: f64) -> Result<Self> {
         let mut by_seat = [0.0; limits::SEATS];
         let seats = walker.seats;
-        walker.values(depth, rewards, &mut by_seat[..seats])?;
+        walker.values(depth, rewards, false, &mut by_seat[..seats])?;
         Ok(Self { own: by_seat[walker.seat], by_seat })
     }
 

@@ -54,7 +54,7 @@ impl Beam {
         endings.retain(|ending| first_moves.insert(self.first_move(ending)));
         let ranked = |ending: &FinishedLine| {
             let FinishedLine { value, depth, is_lost, .. } = *ending;
-            RankedMove { value, depth, line: self.moves_of(ending), is_lost, rest: None }
+            RankedMove { value, depth, line: self.moves_of(ending), is_lost, rest: None, prior: None }
         };
         endings.iter().map(ranked).collect()
     }

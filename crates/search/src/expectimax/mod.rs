@@ -112,7 +112,14 @@ impl Expectimax {
         // Adding zero turns -0 into 0, so that they tie here as they do when the best move is picked.
         roots.sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)));
         let depth = self.depth;
-        let ranked = |RootMove { mv, value, is_lost }| RankedMove { value, depth, line: vec![mv], is_lost, rest: None };
+        let ranked = |RootMove { mv, value, is_lost }| RankedMove {
+            value,
+            depth,
+            line: vec![mv],
+            is_lost,
+            rest: None,
+            prior: None,
+        };
         roots.into_iter().map(ranked).collect()
     }
 

@@ -5,6 +5,7 @@ mod kept;
 mod mixing;
 mod playout;
 mod rollout;
+mod study;
 mod tree;
 
 use std::cmp::Ordering;
@@ -14,6 +15,7 @@ use plotwright_core::{Move, Result, Secrets};
 
 pub use self::kept::KeptTree;
 use self::playout::{Finding, Memory, Playouts, ROOT};
+pub use self::study::Study;
 use self::tree::{Edge, Proof};
 use crate::budget::Budget;
 use crate::exchange::{Exchange, Pace, run_together};
@@ -21,6 +23,8 @@ use crate::{RankedMove, SearchResult, Steering, Task, Walker};
 
 /// The node budget when the settings give no budget and no `playouts`.
 const USUAL_NODES: u64 = 2_000;
+/// A playout with a policy tries every move of the node that it adds, so it takes more nodes.
+const USUAL_NODES_WITH_A_POLICY: u64 = 20_000;
 
 #[derive(Default)]
 pub struct Mcts {
@@ -54,7 +58,7 @@ impl Mcts {
     ) -> Result<SearchResult> {
         let Task { settings, query } = task;
         if !settings.has_budget() && settings.playouts.is_none() {
-            budget.nodes = walker.nodes + USUAL_NODES;
+            budget.nodes = walker.nodes + if walker.has_policy { USUAL_NODES_WITH_A_POLICY } else { USUAL_NODES };
         }
         self.roots.clear();
         for (index, place) in walker.allowed_moves(query).zip(0..) {
@@ -105,7 +109,7 @@ impl Playouts<'_, '_> {
             if made >= fewest && (is_spent || self.is_settled()) {
                 break;
             }
-            match self.play_one(task.query.most_nodes()) {
+            match self.play_one(None, task.query.most_nodes()) {
                 Ok(Some(played)) => {
                     made += 1;
                     // The root's edges come first in the tree, so an edge's index is also an index into `roots`.
@@ -146,6 +150,7 @@ impl Playouts<'_, '_> {
             line: vec![root.mv],
             is_lost: false,
             rest: Some(root.described()),
+            prior: self.walker.steers(Steering::Prior).then_some(root.edge.prior.into()),
         };
         SearchResult {
             best: Some(roots[0].mv),

@@ -27,7 +27,7 @@ pub struct Memory {
     path: Vec<Step>,
     rewards: Vec<f64>,
     /// The value of the current playout to each seat.
-    values: Vec<f64>,
+    pub values: Vec<f64>,
     ranges: Vec<Range>,
 }
 
@@ -127,6 +127,11 @@ impl<'a, 'w> Playouts<'a, 'w> {
         task.settings.may_keep_tree() && !self.walker.has_rewards && task.query.among.is_empty()
     }
 
+    /// The difference between the highest and the lowest value that a seat's playouts have had.
+    pub fn gap_of(&self, seat: usize) -> f64 {
+        self.memory.ranges[seat].gap()
+    }
+
     /// Trades findings with the other threads, if that is due. Returns false if the lead has ended the search.
     pub fn trade(&mut self) -> bool {
         let tree = &mut self.memory.tree;
@@ -139,10 +144,11 @@ impl<'a, 'w> Playouts<'a, 'w> {
         self.exchange.gather(&mut self.walker.nodes, |finding| finding.add_to(&mut self.memory.tree));
     }
 
-    /// Runs one playout. Returns `None` if a rival took it over, and an over-budget error if it exceeds `cap` nodes.
-    pub fn play_one(&mut self, cap: u64) -> Result<Option<Played>> {
+    /// Runs one playout, through the root's edge `first` if that is given. Returns `None` if a rival took it over, and an
+    /// over-budget error if it exceeds `cap` nodes.
+    pub fn play_one(&mut self, first: Option<usize>, cap: u64) -> Result<Option<Played>> {
         self.walker.line.restart(&mut self.rng)?;
-        self.select_path()?;
+        let is_at_new_node = self.select_path(first)?;
         let depth = self.moves;
         self.deepest = self.deepest.max(depth);
         let has_ended_in_tree = self.walker.line.actor() == Actor::Nobody;
@@ -151,7 +157,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
         let Memory { path, values, .. } = &mut *self.memory;
         let is_bounded = self.walker.scale.win.is_some();
         let rewards = if is_bounded { path.iter().map(|step| step.reward).sum() } else { 0.0 };
-        self.walker.values(depth, rewards, values)?;
+        self.walker.values(depth, rewards, is_at_new_node && rolled == 0, values)?;
         if self.walker.nodes > cap {
             return Err(Error::over_budget());
         }
@@ -164,8 +170,9 @@ impl<'a, 'w> Playouts<'a, 'w> {
         Ok(first.learns.then_some(Played { edge: first.edge, moves: u64::from(depth) + rolled }))
     }
 
-    /// The selection phase: follows the tree until it plays a move that has never been visited.
-    fn select_path(&mut self) -> Result<()> {
+    /// The selection phase: follows the tree until it plays a move that has never been visited. With a policy it goes on
+    /// until it adds a node, since one run of the network gives both priors and values. Returns whether it stopped so.
+    fn select_path(&mut self, first: Option<usize>) -> Result<bool> {
         self.memory.path.clear();
         self.moves = 0;
         let mut owner = self.walker.seat;
@@ -192,6 +199,8 @@ impl<'a, 'w> Playouts<'a, 'w> {
                 tree.draw(node, &mut self.rng)
             } else if node == ROOT && is_for_a_rival {
                 (roots.start + self.rng.below(roots.len() as u64) as usize, 1.0)
+            } else if let Some(first) = first.filter(|_| node == ROOT) {
+                (first, 1.0)
             } else if !learns {
                 (tree.sample(node, &mut self.rng), 1.0)
             } else if self.walker.steers(Steering::Prior) {
@@ -206,15 +215,16 @@ impl<'a, 'w> Playouts<'a, 'w> {
             self.memory.path.push(Step { node, edge: place, reward, probability, learns, is_direct });
             let is_midway = is_joint && self.walker.is_within_joint_move()?;
             self.moves += u32::from(!is_midway);
-            if (edge.visits == 0 && !is_joint) || u64::from(self.moves) == self.depth {
-                return Ok(());
+            // Joint moves that have each been tried can still make a new position together.
+            let seeks_new_node = is_joint || self.walker.has_policy;
+            if (edge.visits == 0 && !seeks_new_node) || u64::from(self.moves) == self.depth {
+                return Ok(false);
             }
             self.let_chance_act()?;
             let nodes_before = self.memory.tree.nodes.len();
-            let Some(next) = self.current_node(is_midway)? else { return Ok(()) };
-            // Moves that have each been tried can still make a new position together.
-            if is_joint && !is_midway && next == nodes_before {
-                return Ok(());
+            let Some(next) = self.current_node(is_midway)? else { return Ok(false) };
+            if seeks_new_node && !is_midway && next == nodes_before && self.memory.tree.proof_of(next) != Proof::Wins {
+                return Ok(true);
             }
             node = next;
         }
@@ -291,10 +301,30 @@ impl<'a, 'w> Playouts<'a, 'w> {
         let prior = 1.0 / moves.len() as f32;
         let edge = |index: usize| Edge { reward: rewards[index], index: index as u32, prior, ..Edge::default() };
         let added = tree.add(node, moves.map(edge));
-        if self.walker.steers(Steering::Prior) {
-            tree.set_priors(added, self.walker.steer(Steering::Prior, seat, depth + 1)?);
+        let is_won = self.walker.has_policy && self.find_win(added)?;
+        if self.walker.steers(Steering::Prior) && (!is_won || added == ROOT) {
+            self.memory.tree.set_priors(added, self.walker.steer(Steering::Prior, seat, depth + 1)?);
         }
         Ok(added)
+    }
+
+    /// Marks a move that wins at once, if a new node has one. Trying all its moves costs about as much as one run of a
+    /// network, which would often miss that move.
+    fn find_win(&mut self, node: usize) -> Result<bool> {
+        let Node { seat, is_joint, .. } = self.memory.tree.nodes[node];
+        if self.walker.scale.win.is_none() || self.has_secrets || is_joint {
+            return Ok(false);
+        }
+        for place in self.memory.tree.edges_of(node) {
+            self.walker.play(self.memory.tree.edges[place].index as usize)?;
+            let wins = self.walker.line.actor() == Actor::Nobody && self.walker.result(seat)? == 1.0;
+            self.walker.line.take_back();
+            if wins {
+                self.memory.tree.edges[place].proof = Proof::Wins;
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn backpropagate(&mut self) {

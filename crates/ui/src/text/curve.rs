@@ -22,6 +22,10 @@ pub fn text(history: &History) -> String {
         let bar = "█".repeat((LONGEST_BAR * (point.mean - lowest) / (highest - lowest)).round() as usize);
         vec![grouped(point.games), figure(point.moves as f64), with_error(point.mean, point.stderr), bar]
     };
-    let player = if history.curve_has_search { "as the script plays" } else { "of the model alone, one move ahead" };
+    let player = match history {
+        History { has_policy: true, .. } => "with the small search of self-play",
+        History { curve_has_search: true, .. } => "as the script plays",
+        _ => "of the model alone, one move ahead",
+    };
     format!("The learning curve, {player}:\n{}", table(&["games", "moves", unit, ""], shown.iter().map(row), &[3]))
 }

@@ -30,7 +30,10 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
     let rows =
         shown.iter().map(|(candidate, _)| candidate.grid.0.len() - candidate.grid.headroom() + 1).max().unwrap_or(0);
     for &(candidate, rank) in &shown {
-        let mut mark = if is_played(candidate) { "  (played)" } else { "" }.to_owned();
+        let mut mark = candidate.prior.map_or_else(String::new, |prior| format!("  prior {:.1}%", 100.0 * prior));
+        if is_played(candidate) {
+            mark += "  (played)";
+        }
         if candidate.depth < deepest {
             mark += &format!("  (followed {} of {deepest} moves deep, so its value does not compare)", candidate.depth);
         }
@@ -65,6 +68,9 @@ fn share_table(shares: &[Share]) -> Vec<String> {
 
 /// Lists a move's numeric primitives, wrapped to `TEXT_WIDTH`. Those that are 0, as most are, are left out.
 fn primitive_list(candidate: &Candidate) -> String {
+    if candidate.readings.is_empty() {
+        return "    (the board is from before the move, since what follows depends on what is hidden)\n".to_owned();
+    }
     let mut lines = vec!["    primitives other than 0:".to_owned()];
     for reading in &candidate.readings {
         let value = reading.value.as_f64().or(reading.value.as_bool().map(f64::from)).unwrap_or(0.0);
@@ -94,6 +100,9 @@ fn move_json(candidate: &Candidate, is_played: bool) -> Value {
         json!({ "name": share.name, "reading": reading, "weight": weight, "amount": share.amount })
     };
     let mut entry = json!({ "label": candidate.label, "value": candidate.value, "depth": candidate.depth });
+    if let Some(prior) = candidate.prior {
+        entry["prior"] = prior.into();
+    }
     let mut numeric = Map::new();
     for reading in &candidate.readings {
         if reading.takes_weight {

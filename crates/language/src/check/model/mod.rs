@@ -1,6 +1,7 @@
 //! Reads the `MODEL` constant, which declares a learned evaluator and adds the primitive `learned`.
 
 pub mod network;
+mod policy;
 mod tables;
 
 use plotwright_core::text::grouped;
@@ -18,7 +19,7 @@ pub const LEARNED: &str = "learned";
 pub const HOW_TO_GET_LEARNED: &str = "it comes with a `MODEL` (docs/learning.md)";
 pub const LEARNED_HELP: &str = "What the script's `MODEL` makes of the board; its weight is 1 unless given";
 const TABLE_KEYS: [&str; 7] = ["file", "goal", "tuples", "ranks", "bits", "stages", "downgrade"];
-const NETWORK_KEYS: [&str; 4] = ["file", "goal", "inputs", "hidden"];
+const NETWORK_KEYS: [&str; 6] = ["file", "goal", "inputs", "hidden", "policy", "playouts"];
 
 #[derive(Debug)]
 pub struct ModelDeclaration {
@@ -32,7 +33,9 @@ pub struct ModelDeclaration {
     pub is_rounded: bool,
     /// For tables: a board with a tile of this rank or more is downgraded.
     pub downgrade: Option<u8>,
-    /// The inputs of a neural network. This is empty for n-tuple tables.
+    /// For a policy: the playouts for each move of a training game.
+    pub playouts: Option<usize>,
+    /// The primitives that a neural network reads.
     pub inputs: Vec<NetworkInput>,
 }
 
@@ -41,8 +44,9 @@ impl Reader<'_> {
     pub(super) fn read_model(&mut self) {
         let Some(value) = self.script.constants.get(MODEL) else { return };
         let model = Part::new(self.script, &[MODEL], value.clone());
-        if ["file", "tuples", "inputs"].iter().all(|key| model.get(key).is_none()) {
-            let error = Error::script(format!("`{MODEL}` must be a map with a `file`, and `tuples` or `inputs`"));
+        if ["file", "tuples", "inputs", "policy"].iter().all(|key| model.get(key).is_none()) {
+            let error =
+                Error::script(format!("`{MODEL}` must be a map with a `file`, and `tuples`, `inputs` or `policy`"));
             let help =
                 "it declares a learned evaluator (docs/learning.md); if you mean something else, rename your constant";
             return self.report_error(&[MODEL], error.help(help));
@@ -67,15 +71,20 @@ fn read(model: &Part<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<Mo
         Form::Tables(shape)
     } else {
         inputs = network::read_inputs(model, rules, primitives)?;
-        Form::Network(network::read(model, &inputs, primitives)?)
+        if policy::is_wanted(model)? {
+            Form::Policy(policy::read(model, rules, &inputs, primitives)?)
+        } else {
+            Form::Network(network::read(model, &inputs, primitives)?)
+        }
     };
     let shape = Shape { game: rules.info().name.clone(), form };
     if shape.numbers() > limits::MODEL_NUMBERS {
         return Err(model.place_at(too_large(&shape), "tuples"));
     }
     let (file, unit) = read_file(model)?;
+    let playouts = policy::read_playouts(model)?;
     let goal = read_goal(model, is_tables)?;
-    Ok(ModelDeclaration { shape, file, unit, goal, is_rounded: read_bits(model)?, downgrade, inputs })
+    Ok(ModelDeclaration { shape, file, unit, goal, is_rounded: read_bits(model)?, downgrade, playouts, inputs })
 }
 
 /// Whether the model is n-tuple tables rather than a neural network. Fails on a key that this kind does not have.
@@ -85,9 +94,10 @@ fn has_tables(model: &Part<'_>) -> Result<bool> {
         return Err(model.place_at(Error::script(format!("`{MODEL}` has no key `{key}`")).suggest(&key, &all), &key));
     }
     let is_tables = model.get("tuples").is_some();
-    if !is_tables && model.get("inputs").is_none() {
+    if !is_tables && model.get("inputs").is_none() && !policy::is_wanted(model)? {
         let error = Error::script(format!("`{MODEL}` does not say what to look at"));
-        return Err(model.place(error.help("give `tuples` of cells, or primitives as `inputs`")));
+        return Err(model
+            .place(error.help("give `tuples` of cells, primitives as `inputs`, or `policy: true` to read the view")));
     }
     let own: &[&str] = if is_tables { &TABLE_KEYS } else { &NETWORK_KEYS };
     if let Some(key) = model.unknown_key(own) {

@@ -83,13 +83,14 @@ fn unknown_input(name: &str, rules: &Rules, primitives: &PrimitiveSet) -> Error 
     }
 }
 
+pub fn read_hidden(model: &Part<'_>, usual: &[usize]) -> Result<Vec<usize>> {
+    let Some(given) = model.get("hidden") else { return Ok(usual.to_vec()) };
+    let layers = given.items("`hidden`", limits::NETWORK_LAYERS, "[32, 16]")?;
+    layers.iter().map(|layer| layer.whole("a layer's size", 1..=limits::LAYER_UNITS)).collect()
+}
+
 pub fn read(model: &Part<'_>, inputs: &[NetworkInput], primitives: &PrimitiveSet) -> Result<NetworkShape> {
-    let mut hidden = NetworkShape::USUAL_HIDDEN.to_vec();
-    if let Some(given) = model.get("hidden") {
-        let layers = given.items("`hidden`", limits::NETWORK_LAYERS, "[32, 16]")?;
-        let units = |layer: &Part<'_>| layer.whole("a layer's size", 1..=limits::LAYER_UNITS);
-        hidden = layers.iter().map(units).collect::<Result<_>>()?;
-    }
+    let hidden = read_hidden(model, &NetworkShape::USUAL_HIDDEN)?;
     let shape_of = |input: &NetworkInput| {
         let primitive = &primitives[input.primitive];
         let is_list = matches!(primitive.value_type, ValueType::List([_]) | ValueType::Indexed { .. });

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use plotwright_arena::{Contestant, MatchRunner};
+use plotwright_arena::{Contestant, MatchRunner, silent};
 use plotwright_core::{CancelToken, Result};
-use plotwright_language::ModelChoice;
-use plotwright_model::{Model, Precision};
 
 use super::actor::Actor;
 use super::episode::{Episode, FIRST_SEED, Purpose};
+use super::snapshot_of;
 use crate::training::evaluation::Measure;
 use crate::{Plan, Progress};
 
@@ -91,23 +90,12 @@ impl<'a> Curve<'a> {
         let is_recent = |&(_, boards): &(_, u64)| actor.boards_evaluated as f64 <= GROWTH_BETWEEN_LOADS * boards as f64;
         let script = match self.script.take().filter(is_recent) {
             Some(script) => script,
-            None => (self.script_with_model_of(actor)?, actor.boards_evaluated),
+            None => (silent(self.plan.strategy_with(snapshot_of(&actor.network)?)?), actor.boards_evaluated),
         };
         let (contestants, side) = self.measure.seated(self.plan, &*script.0, self.games);
         let runner =
             MatchRunner::new(&self.plan.evaluation_config(), FIRST_SEED + actor.rng.below(FIRST_SEED), &contestants)?;
         self.script = Some(script);
         Ok((runner, side))
-    }
-
-    fn script_with_model_of(&self, actor: &Actor) -> Result<Arc<dyn Contestant>> {
-        let mut spec = self.plan.spec.clone();
-        if let Some(declared) = &self.plan.strategy.declarations().model {
-            let model = Model::new(declared.shape.clone(), actor.network.exported()?, Precision::Floats, None)?;
-            spec.options.model = ModelChoice::InMemory(Arc::new(model));
-        }
-        // Use the source text from when training began, in case the file has been edited since.
-        spec.options.unsaved = self.plan.strategy.texts_on_disk().cloned().collect();
-        Ok(plotwright_arena::silent(spec.load()?))
     }
 }

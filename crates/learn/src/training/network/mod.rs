@@ -4,7 +4,6 @@
 //! network. The thread then locks the shared `Trainer`, trains on its samples, and copies the new parameters.
 
 mod actor;
-mod adam;
 mod curve;
 mod episode;
 mod objective;
@@ -16,7 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use fearless_simd::Level;
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Result, Rng};
-use plotwright_model::{Floats, Network, NetworkShape};
+use plotwright_model::{Floats, Form, Network, NetworkShape};
 
 use self::actor::Actor;
 use self::curve::Curve;
@@ -41,7 +40,7 @@ impl<'a> NetworkLearner<'a> {
             Some(numbers) => Network::new(shape, numbers, Level::new())?,
             None => untrained(plan, shape)?,
         };
-        Ok(Self { plan, trainer: Mutex::new(Trainer::new(network)) })
+        Ok(Self { plan, trainer: Mutex::new(Trainer::new(network)?) })
     }
 
     fn trainer(&self) -> MutexGuard<'_, Trainer> {
@@ -108,7 +107,11 @@ impl Learner for NetworkLearner<'_> {
         }
     }
 
-    fn snapshot(&self) -> Result<Floats> {
-        self.trainer().network.exported()
+    fn snapshot(&self) -> Result<(Form, Floats)> {
+        snapshot_of(&self.trainer().network)
     }
+}
+
+fn snapshot_of(network: &Network) -> Result<(Form, Floats)> {
+    Ok((Form::Network(network.shape().clone()), network.exported()?))
 }

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use plotwright_core::{LANE_BLOCK, Rng};
+use plotwright_core::{LANE_BLOCK, Result, Rng};
 use plotwright_model::{Activations, Inputs, Network};
 
-use super::adam::Adam;
 use super::objective::Target;
+use crate::training::adam::Adam;
 
 /// The initial learning rate. It decays linearly to 0 at the end of training.
 const LEARNING_RATE: f64 = 0.0025;
@@ -38,16 +38,16 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(mut network: Network) -> Self {
-        Self {
+    pub fn new(mut network: Network) -> Result<Self> {
+        Ok(Self {
             activations: Activations::default(),
             columns: vec![0.0; LANE_BLOCK * network.columns()],
             mean_square: 0.0,
-            adam: Adam::new(network.numbers_mut().len()),
+            adam: Adam::new(network.numbers_mut().len())?,
             samples_in_batch: 0,
             replay_buffer: VecDeque::new(),
             network,
-        }
+        })
     }
 
     pub fn train(&mut self, samples: impl Iterator<Item = Sample>, share_remaining: f64, rng: &mut Rng) {
@@ -71,7 +71,7 @@ impl Trainer {
         self.network.add_gradient(&mut self.activations, error as f32, &mut self.adam.gradients);
         self.samples_in_batch += 1;
         if self.samples_in_batch == BATCH_SIZE {
-            self.adam.step(self.network.numbers_mut(), rate);
+            self.adam.step(self.network.numbers_mut(), rate, 0.0);
             self.samples_in_batch = 0;
         }
     }

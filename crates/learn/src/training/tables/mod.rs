@@ -4,6 +4,7 @@
 //! Matsuzaki's restarts (2017), and the optimistic start of Guei, Chen and Wu (2021).
 
 mod entries;
+mod redundancy;
 mod stages;
 mod trajectory;
 mod worker;
@@ -11,9 +12,10 @@ mod worker;
 use fearless_simd::Level;
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Result, Rng};
-use plotwright_model::{EntryOrder, Floats, History, TableShape, TupleIndexer};
+use plotwright_model::{EntryOrder, Floats, Form, History, SYMMETRIES, TableShape, TupleIndexer};
 
 use self::entries::Entries;
+use self::redundancy::Redundancy;
 use self::stages::OpenStages;
 use self::worker::Worker;
 use super::progress::Progress;
@@ -25,6 +27,7 @@ const OPTIMISTIC_MOVES: f64 = 1000.0;
 struct TableLearner<'a> {
     plan: &'a Plan<'a>,
     shape: &'a TableShape,
+    redundancy: &'a Redundancy,
     lookups: &'a TupleIndexer,
     entries: Entries<'a>,
     open: OpenStages,
@@ -38,27 +41,33 @@ pub fn train(
     mut history: History,
     run: impl FnOnce(&dyn Learner, History) -> Result<History>,
 ) -> Result<History> {
+    let redundancy = &Redundancy::new(shape);
     let order = EntryOrder::for_training(shape);
-    let lookups = TupleIndexer::new(shape, order, Level::new());
-    let each = shape.entries();
+    let lookups = TupleIndexer::new(&redundancy.shape, order, Level::new());
+    let (saved, each) = (shape.entries(), redundancy.shape.entries());
     let mut values = Floats::zeros((shape.stages.len() + 1) * each)?;
     let mut errors = Floats::zeros(2 * values.len())?;
-    let open = OpenStages::new(earlier.as_ref().map_or(1, |earlier| earlier.len() / each), each);
+    let open = OpenStages::new(earlier.as_ref().map_or(1, |earlier| earlier.len() / saved), each);
     if let Some(earlier) = earlier {
-        for (values, earlier) in values.chunks_mut(each).zip(earlier.chunks(each)) {
-            order.for_each_entry(shape, |plain, own| values[own] = earlier[plain]);
+        let mut stage = Floats::zeros(each)?;
+        for (values, earlier) in values.chunks_mut(each).zip(earlier.chunks(saved)) {
+            stage[..saved].copy_from_slice(earlier);
+            redundancy.unfold(&mut stage, history.first_entry);
+            order.for_each_entry(&redundancy.shape, |plain, own| values[own] = stage[plain]);
         }
-        entries::estimate_errors(&values[..earlier.len()], history.first_entry, lookups.count(), &mut errors);
+        entries::estimate_errors(
+            &values[..(open.last() + 1) * each],
+            history.first_entry,
+            lookups.count(),
+            &mut errors,
+        );
     } else {
         let reward = Worker::new(plan, shape, &lookups, plan.rng(0, usize::MAX))?.mean_reward_at_random()?;
-        // Stages say how long games should last, since the tiles grow by about 2 with each move. More optimism pays
-        // only in a long run, which stages need anyway.
-        let moves = shape.stages.last().map_or(0.0, |&start| start as f64 / 2.0).max(OPTIMISTIC_MOVES);
-        history.first_entry = (moves * reward.max(0.0) / lookups.count() as f64) as f32;
-        values[..each].fill(history.first_entry);
+        history.first_entry = (OPTIMISTIC_MOVES * reward.max(0.0) / (SYMMETRIES * shape.tuples.len()) as f64) as f32;
+        values[..saved].fill(history.first_entry);
     }
     let entries = Entries { values: values.share(), errors: errors.share() };
-    run(&TableLearner { plan, shape, lookups: &lookups, entries, open }, history)
+    run(&TableLearner { plan, shape, redundancy, lookups: &lookups, entries, open }, history)
 }
 
 impl Learner for TableLearner<'_> {
@@ -66,13 +75,18 @@ impl Learner for TableLearner<'_> {
         Worker::new(self.plan, self.shape, self.lookups, rng)?.learn(self.entries, &self.open, progress, halt)
     }
 
-    fn snapshot(&self) -> Result<Floats> {
-        let each = self.shape.entries();
-        let mut numbers = Floats::zeros((self.open.last() + 1) * each)?;
-        let order = EntryOrder::for_training(self.shape);
-        for (stage, copy) in numbers.chunks_mut(each).enumerate() {
-            order.for_each_entry(self.shape, |plain, own| copy[plain] = self.entries.values.get(stage * each + own));
+    fn snapshot(&self) -> Result<(Form, Floats)> {
+        let trained = &self.redundancy.shape;
+        let (saved, each) = (self.shape.entries(), trained.entries());
+        let shape = TableShape { stages: self.shape.stages[..self.open.last()].to_vec(), ..self.shape.clone() };
+        let mut numbers = Floats::zeros((shape.stages.len() + 1) * saved)?;
+        let mut stage = Floats::zeros(each)?;
+        let (order, stage): (_, &mut [f32]) = (EntryOrder::for_training(trained), &mut stage);
+        for (index, copy) in numbers.chunks_mut(saved).enumerate() {
+            order.for_each_entry(trained, |plain, own| stage[plain] = self.entries.values.get(index * each + own));
+            self.redundancy.fold(stage);
+            copy.copy_from_slice(&stage[..saved]);
         }
-        Ok(numbers)
+        Ok((Form::Tables(shape), numbers))
     }
 }

@@ -112,7 +112,13 @@ impl<'a> Worker<'a> {
         Ok(total / f64::from(CALIBRATION_MOVES))
     }
 
-    pub fn learn(mut self, entries: Entries<'_>, open: &OpenStages, progress: &Progress, halt: &CancelToken) -> Result<()> {
+    pub fn learn(
+        mut self,
+        entries: Entries<'_>,
+        open: &OpenStages,
+        progress: &Progress,
+        halt: &CancelToken,
+    ) -> Result<()> {
         loop {
             self.large.last_stage = open.last();
             let mut moves = 0;

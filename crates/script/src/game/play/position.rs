@@ -277,7 +277,7 @@ impl Position for ScriptedPosition {
 
     fn observe(&self, seat: usize) -> Result<Observation> {
         let program = &self.game.program;
-        Ok(self.game.encoding().observe(&program.layout, program.own_cells(&self.seen_by(seat)?.state)))
+        Ok(self.game.encoding().observe(program.own_cells(&self.seen_by(seat)?.state)))
     }
 
     fn odds(&self) -> Result<Vec<f64>> {

@@ -7,7 +7,7 @@ use plotwright_core::text::ron::Field;
 use plotwright_core::{
     End, Error, GameInfo, GameOption, GameScript, GameText, GivenPosition, InputMode, MOVES_OPTION, Match, Menu,
     NamedText, Notation, Objective, Position, Properties, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Setup,
-    Viewer, WrittenView, cancel, limits, threads, written_field,
+    Symmetry, Viewer, WrittenView, cancel, limits, threads, written_field,
 };
 use plotwright_language::{engine, without_prints};
 
@@ -149,6 +149,15 @@ impl RuleSet for ScriptedRules {
 
     fn action_count(&self) -> Result<usize> {
         self.game.encoding().action_count(&self.game.program)
+    }
+
+    fn symmetries(&self) -> Vec<Symmetry> {
+        let offset = self.game.encoding().action_offset() as usize;
+        let of_actions = |Symmetry { actions: moves, inputs }: Symmetry| Symmetry {
+            actions: (0..offset).chain(moves.iter().map(|mv| mv + offset)).collect(),
+            inputs,
+        };
+        self.game.program.declarations.symmetries.iter().cloned().map(of_actions).collect()
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Match>> {

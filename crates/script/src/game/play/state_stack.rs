@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plotwright_compiler::TURN_HEADER;
-use plotwright_core::{Actor, Line, Move, MoveBatch, Result, Rng, Weighted, cancel, mix};
+use plotwright_core::{Action, Actor, Line, Move, MoveBatch, Result, Rng, Weighted, cancel, mix};
 
 use super::batch::Batch;
 use super::determinize::InformationSet;
@@ -258,6 +258,11 @@ impl Line for StateStack {
 
     fn move_codes(&self) -> &[i64] {
         self.top.moves(&self.legal)
+    }
+
+    fn actions(&self, out: &mut Vec<Action>) {
+        let offset = self.game.encoding().action_offset();
+        out.extend(self.move_codes().iter().map(|mv| Action(mv.wrapping_add(offset))));
     }
 
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Reads and checks the constants and functions that a game declares.
 
-use plotwright_core::{Declared, Error, StateLayout, limits};
+use plotwright_core::{Declared, Error, StateLayout, Symmetry, limits};
 use plotwright_language::{
     BOARD_METHODS, Diagnostics, Expr, Function, Kind, LoadedScript, Mentions, NAME, PRIMITIVES, STATE, STEP_FIELDS,
     describe, is_plain_name, names, plain,
@@ -10,12 +10,13 @@ use rhai::Map;
 use super::functions::{Rule, has_joint_moves};
 use super::goals::{GOAL, REPETITIONS, SEAT_NAMES, TEAMS, UNIT};
 use super::options::{self, DeclaredOption, OPTIONS};
+use super::symmetries::SYMMETRIES;
 
 const SEATS: &str = "SEATS";
 const ACTIONS: &str = "ACTIONS";
 pub const CHANCE: &str = "CHANCE";
 pub const EVERYONE: &str = "EVERYONE";
-const OPTIONAL: [&str; 6] = [GOAL, TEAMS, UNIT, ACTIONS, REPETITIONS, SEAT_NAMES];
+const OPTIONAL: [&str; 7] = [GOAL, TEAMS, UNIT, ACTIONS, REPETITIONS, SEAT_NAMES, SYMMETRIES];
 /// The name of a scripted game's only step primitive.
 pub const MOVE: &str = "move";
 /// A game's primitives cannot have these names, which mean something else in a strategy.
@@ -38,6 +39,7 @@ pub struct GameDeclarations {
     /// How often a position must come up to end the game.
     pub repetitions: Option<usize>,
     pub seat_names: Vec<String>,
+    pub symmetries: Vec<Symmetry>,
 }
 
 pub struct DeclaredPrimitive {
@@ -88,6 +90,7 @@ impl Reader<'_> {
             everyone,
             repetitions,
             seat_names,
+            symmetries: self.symmetries(),
         }
     }
 

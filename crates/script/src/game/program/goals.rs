@@ -38,7 +38,7 @@ impl Reader<'_> {
 
     /// Reads one of the constants. Their names are common words, so one that has another type and that the game
     /// itself reads, as in `score >= GOAL`, is taken for the game's own and ignored.
-    fn constant<T>(
+    pub(super) fn constant<T>(
         &mut self,
         name: &str,
         has_the_type: fn(&Dynamic) -> bool,

@@ -13,6 +13,7 @@ mod options;
 mod primitives;
 mod routine;
 mod states;
+mod symmetries;
 
 pub use analysis::{CheckedGame, Compiling, GameAnalysis, analyse_game};
 pub use functions::Rule;

@@ -83,6 +83,10 @@ pub fn draw_reasons(reasons: &Reasons, area: Rect, buffer: &mut Buffer) {
         lines.push(row("", (1..=shown.len()).map(|rank| format!("#{rank}")).collect()).fg(FAINT));
         lines.push(row("value", shown.iter().map(|candidate| move_value(candidate.value)).collect()).bold());
     }
+    let priors = Vec::from_iter(shown.iter().filter_map(|it| Some(format!("{:.1}%", 100.0 * it.prior?))));
+    if !priors.is_empty() {
+        lines.push(row("prior", priors));
+    }
     for name in names {
         let shares = shown.iter().map(|candidate| candidate.shares.iter().find(|share| share.name == name));
         lines.push(row(

@@ -46,6 +46,7 @@ impl Reasons<'_> {
             "label": candidate.label,
             "value": candidate.value,
             "depth": candidate.depth,
+            "prior": candidate.prior,
             "is_played": Some(candidate.mv) == self.explanation.played,
             "board": text(&board),
             "shares": candidate.shares,

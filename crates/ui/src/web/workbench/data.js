@@ -60,6 +60,7 @@
  * @property {string} label
  * @property {number | null} value
  * @property {number} depth
+ * @property {number | null} prior the odds that the policy or `prior` gives the move, before any search
  * @property {boolean} is_played
  * @property {string} board
  * @property {Share[]} shares

@@ -92,6 +92,12 @@ function aboutModel(name, model) {
   return `The games take up each save of ${model.file}, whether it is trained here or by \`plotwright train\`.`;
 }
 
+/** @param {string} unit */
+function titleOf(unit) {
+  if (unit.startsWith("Elo ")) return "Elo";
+  return unit.length > LONGEST_UNIT ? "mean" : `mean ${unit}`;
+}
+
 /** @param {History} history */
 function drawHistory({ games, moves, unit, curve: points }) {
   const last = points.at(-1);
@@ -100,7 +106,7 @@ function drawHistory({ games, moves, unit, curve: points }) {
   const ends = points.flatMap(point => [point.mean - point.stderr, point.mean + point.stderr]);
   const axes = {
     x: new Axis("games learned from", learnedFrom),
-    y: new Axis(unit.length > LONGEST_UNIT ? "mean" : `mean ${unit}`, ends),
+    y: new Axis(titleOf(unit), ends),
   };
   const drawn = points.map(point => ({ x: point.games, y: point.mean, error: point.stderr }));
   return [

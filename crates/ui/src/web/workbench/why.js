@@ -147,6 +147,7 @@ function moveButton(reasons, move, choose) {
   const label = [
     move.label,
     move.is_played && html("em", {}, "played"),
+    move.prior !== null && html("small", {}, `prior ${(100 * move.prior).toFixed(1)}%`),
     move.depth < deepest && html("small", {}, `only ${move.depth} deep, so it does not compare`),
   ];
   const rank = html("span", { class: "rank" }, `#${move.rank}`);

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use plotwright_core::{
     Actor, Error, Grid, Moment, Move, MoveBatch, Result, Rng, ScriptBoards, ScriptState, SpareBatch, Successor,
-    ValueType, chance_is_due, limits, no_moves_of, reuse_batch,
+    TurnBoard, ValueType, chance_is_due, limits, no_moves_of, reuse_batch,
 };
 
 use super::game::Game;
@@ -296,6 +296,10 @@ impl MoveBatch for Batch {
         Some(self)
     }
 
+    fn turn(&self) -> Option<&dyn TurnBoard> {
+        Some(self)
+    }
+
     fn successors(&self, moment: Moment, lane: usize, how: Successor<'_>, into: &mut SpareBatch) -> Result<()> {
         let next = reuse_batch(into, || Self::new(self.variation.root.clone()));
         let lane = self.lane_to(moment, lane);
@@ -365,5 +369,29 @@ impl ScriptBoards for Batch {
 
     fn is_of_rival(&self) -> bool {
         self.is_of_rival
+    }
+}
+
+impl TurnBoard for Batch {
+    fn seat(&self) -> usize {
+        self.seat
+    }
+
+    fn actor(&self) -> Result<Actor> {
+        self.actor_on(None).map_err(|error| self.fail(None, error))
+    }
+
+    fn payoff(&self, seat: usize) -> Result<i64> {
+        self.game().program.payoff(&self.before.state, seat).map_err(|error| self.fail(None, error))
+    }
+
+    fn observe(&self, out: &mut Vec<f32>) {
+        self.game().encoding().write_numbers(self.game().program.own_cells(self.before.seen()), out);
+    }
+
+    fn measured_for(&self, seat: usize, into: &mut SpareBatch) -> Result<()> {
+        let other = reuse_batch(into, || Self::new(self.variation.root.clone()));
+        other.variation.follow(&self.variation);
+        other.show(&self.before.state, seat)
     }
 }
