@@ -25,17 +25,20 @@ const WEIGHTS = #{
     king_shelter: 16,
     king_exposure: -40,
 };
+const ENDING = #{
+    pawns: 105, knights: 260, bishops: 320, rooks: 540, queens: 1020, bishop_pair: 60, mobility: 3, king_attack: 0,
+    centre: 0, central_knights: 16, undeveloped: 0, passed_pawns: 6, weak_pawns: -14, open_rooks: 15, deep_rooks: 8,
+    king_shelter: 0, king_exposure: 0, central_king: 9, king_hunt: 8,
+};
 const PLOTS = #{
     middlegame: #{},
     simplified: #{
         pawns: 90, knights: 300, bishops: 330, king_attack: 3, centre: 6, central_knights: 7, undeveloped: -8,
         pawn_steps: 5, passed_pawns: 4, weak_pawns: -12, king_shelter: 20, king_exposure: -8,
     },
-    ending: #{
-        pawns: 105, knights: 260, bishops: 320, rooks: 540, queens: 1020, bishop_pair: 60, mobility: 3, king_attack: 0,
-        centre: 0, central_knights: 16, undeveloped: 0, passed_pawns: 6, weak_pawns: -14, open_rooks: 15, deep_rooks: 8,
-        king_shelter: 0, king_exposure: 0, central_king: 9, king_hunt: 8,
-    },
+    ending: ENDING,
+    // With only kings to move, a late move is as good as an early one, and a win may be thirty moves off.
+    pawn_ending: ENDING + #{ search: #{ reduce_after: 0, nodes: 1_000_000 } },
 };
 const DEFAULT_PLOT = "middlegame";
 const SEARCH = #{ nodes: 400_000, reduce_after: 4 };
@@ -45,7 +48,8 @@ const WORTH = [0, 100, 325, 335, 510, 975, 0];
 
 fn plot(turn, w) {
     let phase = turn.board.phase;
-    if phase > 15 { "middlegame" } else if phase > 8 { "simplified" } else { "ending" }
+    if phase > 15 { return "middlegame"; }
+    if phase > 8 { "simplified" } else if phase > 0 { "ending" } else { "pawn_ending" }
 }
 
 // What a move takes or promotes to, in hundredths of a pawn.

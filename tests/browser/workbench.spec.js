@@ -203,6 +203,20 @@ test("the ladder rates each save against the one before", async ({ bench, page }
   await expect(page.getByRole("status")).toContainText("stopped");
 });
 
+test("a policy's curve is a rating, and each move shows its prior", async ({ bench, page }) => {
+  const model = 'const MODEL = #{ file: "p", inputs: ["cells"], policy: true, hidden: [16], playouts: 8 };';
+  bench.write("mine.rhai", `const GAME = "connect4"; const SEARCH = #{ playouts: 20 }; ${model}`);
+  await bench.open("mine.rhai", "#training");
+  await page.getByLabel("minutes").fill("100");
+  await bench.click("Train");
+  await expect(page.locator(".learned")).toContainText("Elo above the untrained network");
+  await bench.click("Stop and save");
+  await expect(page.getByText("The games take up each save")).toBeVisible();
+  await goToTab(page, "Position");
+  await page.locator("textarea").fill("4 4");
+  await expect(moves(page).first()).toContainText(/prior \d+\.\d%/);
+});
+
 test("a model is trained from nothing, with its curve, and the games take it up", async ({ bench, page }) => {
   const model = 'const MODEL = #{ file: "t.safetensors", tuples: [[0, 1, 2]] };';
   bench.write("mine.rhai", `const GAME = "2048"; const WEIGHTS = #{ gained: 1 }; ${model}`);

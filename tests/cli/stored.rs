@@ -210,6 +210,28 @@ fn version_1_models_train_on_and_their_results_open() {
     }
 }
 
+/// As above, with each move's prior too.
+#[test]
+fn version_2_models_give_the_values_that_they_did_and_train_on() {
+    let desk = desk_with("v2_learned");
+    let known: serde_json::Value = serde_json::from_str(&desk.read("values.json")).unwrap();
+    assert_eq!(known.as_object().unwrap().len(), 4);
+    for (arguments, by_move) in known.as_object().unwrap() {
+        let explained = desk.json(&format!("explain {arguments}"));
+        let moves = explained["moves"].as_array().unwrap();
+        assert_eq!(moves.len(), by_move.as_object().unwrap().len());
+        for mv in moves {
+            let known = &by_move[mv["label"].as_str().unwrap()];
+            let prior_of = |entry: &serde_json::Value| entry.get("prior").map_or(-1.0, number);
+            assert!((number(&mv["primitives"]["learned"]) - number(&known["learned"])).abs() < 1e-4, "{arguments}: {mv}");
+            assert!((prior_of(mv) - prior_of(known)).abs() < 1e-4, "{arguments}: {mv}");
+        }
+    }
+    for script in ["policy.rhai", "stages.rhai"] {
+        assert_eq!(desk.json(&format!("train {script} --games 10 --test-games 0"))["games"], 310);
+    }
+}
+
 #[test]
 fn a_newer_format_is_refused_plainly() {
     let desk = desk_with("v1");

@@ -11,7 +11,7 @@ use crate::{LINE_COLUMNS, Shape};
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn entry(&mut self, function: &'a Function) -> Flow<()> {
         let outcome = match self.target {
-            Target::Lanes(entry) => self.for_each_lane(entry, function),
+            Target::Lanes(entry, _) => self.for_each_lane(entry, function),
             Target::Call(shapes, _) => self.for_one_call(shapes, function),
             Target::Rule(signature, _) => self.for_one_rule(signature, function),
         };

@@ -56,8 +56,8 @@ pub fn lower_function(
         ArrayCapacity::Ample => lower(None)?,
     };
     let columns = match target {
-        Target::Lanes(EntryPoint::Hook(Hook::Lines(_))) => LINE_COLUMNS,
-        Target::Lanes(_) => Layout::new(&declarations.primitives).columns(),
+        Target::Lanes(EntryPoint::Hook(Hook::Lines(_)), _) => LINE_COLUMNS,
+        Target::Lanes(..) => Layout::new(&declarations.primitives).columns(),
         Target::Call(arguments, _) => arguments.iter().map(Shape::cells).sum(),
         Target::Rule(signature, _) => {
             // If fused code bails, its functions are called one by one.

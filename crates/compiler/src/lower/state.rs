@@ -17,7 +17,7 @@ const CELLS_PER_OPERATION: usize = 8;
 #[derive(Clone, Copy)]
 pub enum Target<'t> {
     /// A hook or a primitive that scores each lane of a batch.
-    Lanes(EntryPoint),
+    Lanes(EntryPoint, ArrayCapacity),
     /// A function that the interpreter calls with arguments of these shapes. It may draw random numbers.
     Call(&'t [Shape], ArrayCapacity),
     /// One of the functions that define a scripted game.
@@ -38,7 +38,8 @@ impl Target<'_> {
     }
 
     pub fn room(self) -> ArrayCapacity {
-        if let Self::Call(_, room) | Self::Rule(_, room) = self { room } else { ArrayCapacity::Usual }
+        let (Self::Lanes(_, room) | Self::Call(_, room) | Self::Rule(_, room)) = self;
+        room
     }
 }
 

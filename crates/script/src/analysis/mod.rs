@@ -7,7 +7,7 @@ pub mod symbols;
 use std::path::Path;
 use std::time::Duration;
 
-use plotwright_compiler::{Lowered, Target, lower_function};
+use plotwright_compiler::{ArrayCapacity, Lowered, Target, lower_function};
 use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::has_extension;
 use plotwright_core::{Error, Result, Rules};
@@ -169,13 +169,13 @@ fn check(
         let Some(function) = function else { continue };
         let mut lowered = None;
         if compiles && entry.is_pure() && !script.is_method(function) {
-            match lower_function(Target::Lanes(entry), function, &script, &declarations) {
+            match lower_function(Target::Lanes(entry, ArrayCapacity::Usual), function, &script, &declarations) {
                 Ok(code) => lowered = Some(code),
                 Err(notice) => diagnostics.warning(notice),
             }
         }
         let (name, arity, is_python) = (function.name.clone(), function.parameters.len(), script.is_method(function));
-        routines.push((Routine { entry, name, compiled: None, is_python, arity, at: function.at }, lowered));
+        routines.push((Routine { entry, name, compiled: None, roomier: Default::default(), is_python, arity, at: function.at }, lowered));
     }
     Some(CheckedScript { script, rules, declarations, model_file, mentions, routines, compiles, warnings: Vec::new() })
 }

@@ -14,7 +14,7 @@ use crate::strategy::program::Program;
 use crate::strategy::weights::{Boards, Weights};
 
 /// Where chance is to act, a board is worth the mean of this many of the positions that may follow.
-const SAMPLES_OF_CHANCE: u32 = 16;
+const SAMPLES_OF_CHANCE: u32 = 64;
 
 pub struct PolicyReader {
     reader: InputReader,

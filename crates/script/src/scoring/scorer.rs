@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use plotwright_compiler::{HookCall, Input, Machine};
+use plotwright_compiler::{Compiled, HookCall, Input, Machine};
 use plotwright_core::{Error, LeafFastPath, Line, MoveBatch, PrimitiveKind, Result, Weighted};
 use plotwright_language::{Hook, PrimitiveSource, meter};
 use plotwright_search::{Advice, Scorer, Scores, Steering};
@@ -295,28 +295,35 @@ impl Caller<'_> {
         if out.len() < range.end {
             out.resize(range.end, 0.0);
         }
-        if let Some(compiled) = &routine.compiled {
+        let mut run_from = |lane: usize, compiled: &Compiled, machine: &mut Machine, out: &mut [f64]| {
             for &input in &compiled.inputs {
                 columns.compute(input, batch, weights)?;
             }
-        }
-        let call = HookCall {
-            columns: columns.all(),
-            stride: columns.stride,
-            weights: &weights.values,
-            primitives: &Measurer(weights),
-            plot: weights.plot,
-            depth,
-            batch: Some(batch),
+            let call = HookCall {
+                columns: columns.all(),
+                stride: columns.stride,
+                weights: &weights.values,
+                primitives: &Measurer(weights),
+                plot: weights.plot,
+                depth,
+                batch: Some(batch),
+            };
+            machine.run(compiled, &call, lane, &mut out[..range.end])
         };
+        let (mut code, mut is_roomier) = (routine.compiled.as_ref(), false);
         let mut shared = None;
         let mut lane = range.start;
         loop {
-            if let Some(compiled) = &routine.compiled {
-                lane = machine.run(compiled, &call, lane, &mut out[..range.end])?;
+            if let Some(compiled) = code {
+                lane = run_from(lane, compiled, machine, out)?;
             }
             if lane == range.end {
                 return Ok(());
+            }
+            if !is_roomier && let Some(roomier) = weights.program.roomier(routine) {
+                (code, is_roomier) = (Some(roomier), true);
+                machine.bails -= 1;
+                continue;
             }
             // Compiled code bails at any lane that it cannot finish. The interpreter then makes that one call, which
             // gives either the value or the exact error.

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use plotwright_compiler::Compiled;
+use plotwright_compiler::{ArrayCapacity, Compiled, Target, lower_function};
 use plotwright_core::{Error, Position, Result, Rules};
 use plotwright_language::{At, Declarations, EntryPoint, Hook, LoadedScript, engine, not_a_score, score};
 use plotwright_model::{Evaluator, Form, Model, PolicyNetwork, PolicyShape};
@@ -43,6 +43,8 @@ pub struct Routine {
     pub name: String,
     /// `None` if the function is interpreted, or compiled on demand.
     pub compiled: Option<Compiled>,
+    /// The same with its arrays in the heap. It is compiled when `compiled` first bails, if they may be the cause.
+    pub roomier: OnceLock<Option<Compiled>>,
     /// Whether the function only calls a method of a Python class.
     pub is_python: bool,
     pub arity: usize,
@@ -65,8 +67,9 @@ impl Program {
         let compiles_on_demand = compiles && has_rhai && routines.iter().any(|routine| !routine.entry.is_pure());
         script.drop_tokens();
         let usage = Usage::of(&script, &mentions, &declarations, &routines);
-        // Free the AST, unless it is needed to compile on demand or to fingerprint a model's inputs.
-        if !compiles_on_demand && declarations.model.is_none() {
+        // Free the AST, unless it is needed to compile more later, or to fingerprint a model's inputs.
+        let may_need_room = routines.iter().flat_map(|routine| &routine.compiled).any(|code| code.grows_arrays);
+        if !compiles_on_demand && !may_need_room && declarations.model.is_none() {
             script.syntax = Default::default();
         }
 
@@ -133,6 +136,18 @@ impl Program {
     #[inline]
     fn routine(&self, entry: EntryPoint) -> Option<&Routine> {
         self.routines.iter().find(|routine| routine.entry == entry)
+    }
+
+    #[cold]
+    pub fn roomier<'a>(&self, routine: &'a Routine) -> Option<&'a Compiled> {
+        let compile = || {
+            let function = self.script.syntax.functions.iter().find(|function| function.at == routine.at)?;
+            let target = Target::Lanes(routine.entry, ArrayCapacity::Ample);
+            let lower = || lower_function(target, function, &self.script, &self.declarations);
+            engine::isolated(|| Compiled::new(&routine.name, lower()?)).ok()
+        };
+        routine.compiled.as_ref().filter(|code| code.grows_arrays)?;
+        routine.roomier.get_or_init(compile).as_ref()
     }
 
     /// Calls a function in the interpreter, and converts its result with `read`. Errors from `read` are reported at the

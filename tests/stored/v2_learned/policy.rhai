@@ -1,0 +1,2 @@
+const GAME = "connect4";
+const MODEL = #{ file: "policy", hidden: [4], policy: true };
