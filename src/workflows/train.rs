@@ -106,6 +106,11 @@ impl Train {
             return Err(Error::usage("only a `MODEL` with `policy: true` is trained on a cluster")
                 .help("other models learn from each move as it is played, so they train on this machine's cores"));
         }
+        let own_ranking = strategy.rules().properties().objective.ranking;
+        if strategy.program().policy_shape().is_some() && options.rank.is_some_and(|rank| rank != own_ranking) {
+            return Err(Error::usage("a policy learns what its game is played for, which `--rank` cannot change")
+                .help("set `GOAL` in the game"));
+        }
         let mut output = ModelOutput::claim(&strategy)?;
         let seed = options.seed_or(output.earlier_history().map(|earlier| earlier.seed));
         let ranking = ranking_of(&strategy, options.rank, &output);

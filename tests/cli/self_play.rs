@@ -182,7 +182,7 @@ fn a_wrong_symmetry_is_an_error_and_one_that_misses_an_input_is_left_out() {
     let with = |symmetry: &str| desk_with(&format!("const SYMMETRIES = [#{{ {symmetry} }}]; {row}"));
     let train = format!("train mine.rhai --games 3 {QUICKLY}");
     assert!(!with("moves: [3, 2, 1, 0], \"view.cells\": [3, 2, 1, 0]").notices(&train).contains("SYMMETRIES"));
-    assert!(with("moves: [3, 2, 1, 0]").notices(&train).contains("where the numbers of `view.cells` go"));
+    assert!(with("moves: [3, 2, 1, 0]").notices(&train).contains("no list for the input `view.cells`"));
     for (symmetry, message) in [
         ("moves: [3, 2, 1, 0], \"view.cells\": [3, 1, 2, 0]", "`SYMMETRIES[0]` of own is wrong about `view.cells`"),
         ("moves: [1, 0, 2, 3], \"view.cells\": [1, 0, 2, 3]", "is wrong about the turn or the payoffs"),
@@ -190,5 +190,34 @@ fn a_wrong_symmetry_is_an_error_and_one_that_misses_an_input_is_left_out() {
         ("cells: [3, 2, 1, 0]", "does not say where the `moves` go"),
     ] {
         with(symmetry).fails(1, &train, message);
+    }
+}
+
+/// Each seat gets one of five cards. The first may double the stake, and the second then only looks.
+const HIGH_CARD: &str = "const SEATS = 2; const GOAL = \"score\";
+    fn start() { #{ cards: [0, 0], stake: 1, step: 0 } }
+    fn to_move(state) { if state.step < 2 { CHANCE } else { state.step % 2 } }
+    fn moves(state) { switch state.step { 0 | 1 => (1..=5).filter(|card| card != state.cards[0]), 2 => [1, 2], 3 => [0], _ => [] } }
+    fn play(state, move) {
+        if state.step < 2 { state.cards[state.step] = move; } else if state.step == 2 { state.stake = move; }
+        state.step += 1;
+        state
+    }
+    fn payoff(state, seat) { if state.step < 4 { 0 } else { state.stake * sign(state.cards[seat] - state.cards[1 - seat]) } }
+    fn view(state, seat) { state.cards[1 - seat] = 0; state }
+    fn guess(view, seat) { view.cards[1 - seat] = pick((1..=5).filter(|card| card != view.cards[seat])); view }";
+
+#[test]
+fn with_secrets_a_value_rests_on_the_readers_own_cards_and_the_curve_is_a_lead() {
+    let desk = desk_with(HIGH_CARD);
+    let trained = desk.json(&format!("train mine.rhai --games 12000 {QUICKLY}"));
+    assert_eq!(trained["curve_unit"], "score ahead of the untrained network");
+    for (card, stake, value) in [(1, "1", -1.0), (5, "2", 2.0)] {
+        for search in ["playouts=4", "depth=1"] {
+            let best =
+                desk.json(&format!("explain mine.rhai --moves '{card} 3' --search {search}"))["moves"][0].clone();
+            assert!(best["label"] == stake && (best["value"].as_f64().unwrap() - value).abs() < 1e-6, "{best}");
+            assert_eq!(best["primitives"]["learned"], value);
+        }
     }
 }

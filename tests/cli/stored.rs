@@ -223,7 +223,10 @@ fn version_2_models_give_the_values_that_they_did_and_train_on() {
         for mv in moves {
             let known = &by_move[mv["label"].as_str().unwrap()];
             let prior_of = |entry: &serde_json::Value| entry.get("prior").map_or(-1.0, number);
-            assert!((number(&mv["primitives"]["learned"]) - number(&known["learned"])).abs() < 1e-4, "{arguments}: {mv}");
+            assert!(
+                (number(&mv["primitives"]["learned"]) - number(&known["learned"])).abs() < 1e-4,
+                "{arguments}: {mv}"
+            );
             assert!((prior_of(mv) - prior_of(known)).abs() < 1e-4, "{arguments}: {mv}");
         }
     }

@@ -28,6 +28,11 @@ pub fn check(contents: &Metadata, tensors: &[Tensor], has_unit: bool, name: &str
     for stored in contents.offset_keys() {
         if tensors.iter().all(|tensor| tensor.name != stored) {
             let error = misfit(format!("has a tensor `{stored}`, for which its `MODEL` has no place"));
+            if let Some(kind) = stored.rsplit('.').next().filter(|kind| ["levels", "binary"].contains(kind))
+                && tensors.iter().any(|tensor| tensor.name == "policy.weight")
+            {
+                return Err(error.help(format!("name its input in the metadata's `{kind}`, as docs/learning.md shows")));
+            }
             return Err(error.suggest(&stored, tensors.iter().map(|tensor| &tensor.name)));
         }
     }
@@ -51,7 +56,15 @@ pub fn check(contents: &Metadata, tensors: &[Tensor], has_unit: bool, name: &str
             }
             Some(TensorInfo { shape, .. }) if !fits(tensor, shape, layout) => {
                 let difference = format!("a `{tensor_name}` of the shape {shape:?}, not {lengths:?}");
-                return Err(made_for_another(name, &difference));
+                let error = made_for_another(name, &difference);
+                return Err(match &**tensor_name {
+                    _ if shape.iter().rev().eq(lengths) => error.help("transpose that tensor"),
+                    "policy.weight" if shape.first() != lengths.first() => error.help(format!(
+                        "it needs a row for each of the {} actions that these rules have, used or not",
+                        lengths[0]
+                    )),
+                    _ => error,
+                });
             }
             _ => {}
         }

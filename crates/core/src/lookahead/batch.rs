@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::{Actor, Error, Grid, Move, Picture, Result, Rng, ScriptState, Turn};
+use crate::{Action, Actor, Error, Grid, Move, Picture, Result, Rng, ScriptState, Turn};
 
 /// Columns are padded to a multiple of this many lanes, so that SIMD kernels can store whole vectors.
 pub const LANE_BLOCK: usize = 16;
@@ -113,7 +113,7 @@ pub trait MoveBatch: Any + Send + Sync {
         None
     }
 
-    /// Gives access to what a policy network needs, in a game that ends with payoffs. It is for a batch of just a board.
+    /// Gives access to what a policy network needs, in a game that ends with payoffs.
     fn turn(&self) -> Option<&dyn TurnBoard> {
         None
     }
@@ -161,7 +161,7 @@ pub trait ScriptBoards {
     fn is_of_rival(&self) -> bool;
 }
 
-/// One board of a game in which seats take turns.
+/// One board of a game in which seats take turns. The batch must hold just that board, except for `actions`.
 pub trait TurnBoard {
     /// The seat that the primitives are measured for.
     fn seat(&self) -> usize;
@@ -173,6 +173,9 @@ pub trait TurnBoard {
 
     /// Appends the numbers of the seat's [`Observation`](crate::Observation).
     fn observe(&self, out: &mut Vec<f32>);
+
+    /// For a batch of moves in a game with secrets, appends the action of each.
+    fn actions(&self, _out: &mut Vec<Action>) {}
 
     /// Puts the same board in `into`, measured for another seat.
     fn measured_for(&self, seat: usize, into: &mut SpareBatch) -> Result<()>;

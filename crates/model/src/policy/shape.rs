@@ -69,7 +69,7 @@ impl Code {
 }
 
 impl PolicyShape {
-    pub const USUAL_HIDDEN: [usize; 2] = [256, 64];
+    pub const USUAL_HIDDEN: [usize; 2] = [512, 64];
 
     pub fn columns(&self) -> usize {
         self.inputs.iter().map(|input| input.columns).sum()

@@ -5,7 +5,8 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Actor, GivenPosition, Line, MoveBatch, Position, Result, Rng, Tree, Turn, cancel, line_of, view_of,
+    Actor, GivenPosition, Line, MoveBatch, Position, Properties, Result, Rng, Secrets, Tree, Turn, cancel, line_of,
+    view_of,
 };
 use plotwright_language::{meter, without_prints};
 use plotwright_model::{Example, PolicyNetwork};
@@ -19,7 +20,7 @@ use crate::strategy::weights::Weights;
 
 const USUAL_PLAYOUTS: usize = 32;
 /// The λ of TD(λ). A position's value is learned from its own search, with the weight 1 - λ, and from what came later.
-const LAMBDA: f64 = 0.8;
+const LAMBDA: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SelfPlayLimits {
@@ -95,13 +96,16 @@ impl SelfPlay {
             moves += 1;
         }
         let payoffs = Vec::from_iter((0..position.seats()).map(|seat| position.payoff(seat)));
-        let objective = &self.weights.program.rules.properties().objective;
+        let Properties { objective, secrets, .. } = self.weights.program.rules.properties();
         let mut returns = match studied.last() {
             Some((_, values)) if position.actor() != Actor::Nobody => values.clone(),
             _ => (0..payoffs.len()).map(|seat| objective.worth(&payoffs, seat)).collect(),
         };
         for (example, searched) in studied.iter_mut().rev() {
-            returns.iter_mut().zip(searched).for_each(|(later, own)| *later += (1.0 - LAMBDA) * (*own - *later));
+            // With secrets, one seat's search says little of what a position is worth to another.
+            for seat in (0..returns.len()).filter(|&seat| *secrets == Secrets::None || seat == example.seat) {
+                returns[seat] += (1.0 - LAMBDA) * (searched[seat] - returns[seat]);
+            }
             let from_the_mover = returns.iter().cycle().skip(example.seat).take(networks[0].shape().values);
             example.values = from_the_mover.map(|&value| value as f32).collect();
         }

@@ -175,7 +175,10 @@ fn check(
             }
         }
         let (name, arity, is_python) = (function.name.clone(), function.parameters.len(), script.is_method(function));
-        routines.push((Routine { entry, name, compiled: None, roomier: Default::default(), is_python, arity, at: function.at }, lowered));
+        routines.push((
+            Routine { entry, name, compiled: None, roomier: Default::default(), is_python, arity, at: function.at },
+            lowered,
+        ));
     }
     Some(CheckedScript { script, rules, declarations, model_file, mentions, routines, compiles, warnings: Vec::new() })
 }

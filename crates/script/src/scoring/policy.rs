@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use plotwright_core::text::grouped;
 use plotwright_core::{
-    Action, Actor, Error, Line, Moment, MoveBatch, Objective, Result, Rng, SpareBatch, Stream, Successor, TurnBoard,
+    Action, Actor, Error, Line, Moment, MoveBatch, Objective, Properties, Result, Rng, Secrets, SpareBatch, Stream,
+    Successor, TurnBoard,
 };
 use plotwright_model::{Feature, Pass, PolicyNetwork};
 use plotwright_search::Advice;
@@ -13,8 +14,9 @@ use super::learned::InputReader;
 use crate::strategy::program::Program;
 use crate::strategy::weights::{Boards, Weights};
 
-/// Where chance is to act, a board is worth the mean of this many of the positions that may follow.
-const SAMPLES_OF_CHANCE: u32 = 64;
+/// Where chance is to act, or something is hidden, a board is worth the mean of this many samples.
+const SAMPLES: u32 = 64;
+const MOST_MOVES_OF_RIVALS: u32 = 200;
 
 pub struct PolicyReader {
     reader: InputReader,
@@ -24,7 +26,7 @@ pub struct PolicyReader {
     pub actions: Vec<u32>,
     given_actions: Vec<Action>,
     pass: Pass,
-    spare: [SpareBatch; 2],
+    spare: [SpareBatch; 3],
 }
 
 impl PolicyReader {
@@ -42,14 +44,7 @@ impl PolicyReader {
 
     /// Reads the line's current position, in which `mover` is to move.
     pub fn read(&mut self, line: &mut dyn Line, mover: usize, weights: &Arc<Weights>) -> Result<()> {
-        let count = weights.program.policy_shape().map_or(0, |shape| shape.actions);
-        self.given_actions.clear();
-        line.actions(&mut self.given_actions);
-        if let Some(&action) = self.given_actions.iter().find(|action| action.0 as u64 >= count as u64) {
-            return Err(unnumbered(action, count, &weights.program));
-        }
-        self.actions.clear();
-        self.actions.extend(self.given_actions.iter().map(|action| action.0 as u32));
+        self.read_actions(|out| line.actions(out), &weights.program)?;
         self.read_features(line.board(mover)?, weights)
     }
 
@@ -73,41 +68,70 @@ impl PolicyReader {
     /// Writes the primitive `learned`: each board's value to the seat that the batch is measured for.
     pub fn fill_values(&mut self, network: &PolicyNetwork, boards: Boards<'_>, out: &mut [f64]) -> Result<()> {
         let Boards { batch, moment, weights } = boards;
-        let [mut sampled, mut of_mover] = std::mem::take(&mut self.spare);
+        let mut spare = std::mem::take(&mut self.spare);
         for (lane, value) in out[..batch.moves().len()].iter_mut().enumerate() {
             let untouched = Rng::new(0, Stream::SEARCH, 0);
             let (mut rng, mut sum, mut count) = (untouched.clone(), 0.0, 0);
             // If the first sample draws no random number, there is no other.
-            while count == 0 || (count < SAMPLES_OF_CHANCE && rng != untouched) {
-                batch.successors(moment, lane, Successor::Sample(&mut rng), &mut sampled)?;
-                if let Some(board) = sampled.as_deref().and_then(MoveBatch::turn) {
-                    sum += self.value_of(network, board, weights, &mut of_mover)?;
-                }
+            while count == 0 || (count < SAMPLES && rng != untouched) {
+                batch.successors(moment, lane, Successor::Sample(&mut rng), &mut spare[0])?;
+                sum += self.value_of(network, &mut spare, weights, &mut rng)?;
                 count += 1;
             }
             *value = sum / f64::from(count);
         }
-        self.spare = [sampled, of_mover];
+        self.spare = spare;
         Ok(())
     }
 
+    /// The value of the board in the first of `batches`, on which chance has acted. A rival's view says nothing of the
+    /// seat's own secrets, so in such a game the rivals first move by the policy, until it is the seat's turn.
     fn value_of(
         &mut self,
         network: &PolicyNetwork,
-        board: &dyn TurnBoard,
+        batches: &mut [SpareBatch; 3],
         weights: &Arc<Weights>,
-        spare: &mut SpareBatch,
+        rng: &mut Rng,
     ) -> Result<f64> {
-        let objective = &weights.program.rules.properties().objective;
-        let Actor::Seat(mover) = board.actor()? else {
-            let payoffs = (0..network.shape().seats).map(|seat| board.payoff(seat)).collect::<Result<Vec<_>>>()?;
-            return Ok(objective.worth(&payoffs, board.seat()));
-        };
-        board.measured_for(mover, spare)?;
-        spare.as_deref().map_or(Ok(()), |of_mover| self.read_features(of_mover, weights))?;
+        let Properties { objective, secrets, .. } = weights.program.rules.properties();
+        let [current, of_mover, moves] = batches;
+        let Some(seat) = turn_of(current).map(TurnBoard::seat) else { return Ok(0.0) };
+        let mut moves_left = if *secrets == Secrets::None { 0 } else { MOST_MOVES_OF_RIVALS };
+        while let Some(board) = turn_of(current) {
+            let Actor::Seat(mover) = board.actor()? else {
+                let payoffs = (0..network.shape().seats).map(|seat| board.payoff(seat)).collect::<Result<Vec<_>>>()?;
+                return Ok(objective.worth(&payoffs, seat));
+            };
+            board.measured_for(mover, of_mover)?;
+            let Some(of_mover) = of_mover.as_deref() else { break };
+            self.read_features(of_mover, weights)?;
+            if mover == seat || moves_left == 0 {
+                self.actions.clear();
+                self.run(network, mover)?;
+                return Ok(self.value_to(seat, mover, objective));
+            }
+            moves_left -= 1;
+            of_mover.successors(Moment::After, 0, Successor::Moves, moves)?;
+            let Some((moves, turn)) = moves.as_deref().zip(turn_of(moves)) else { break };
+            self.read_actions(|out| turn.actions(out), &weights.program)?;
+            self.run(network, mover)?;
+            let highest = self.pass.logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+            let lane = rng.weighted(self.pass.logits.iter().map(|logit| libm::exp(logit - highest)));
+            moves.successors(Moment::After, lane, Successor::Sample(rng), current)?;
+        }
+        Ok(0.0)
+    }
+
+    fn read_actions(&mut self, list: impl FnOnce(&mut Vec<Action>), program: &Program) -> Result<()> {
+        let count = program.policy_shape().map_or(0, |shape| shape.actions);
+        self.given_actions.clear();
+        list(&mut self.given_actions);
+        if let Some(&action) = self.given_actions.iter().find(|action| action.0 as u64 >= count as u64) {
+            return Err(unnumbered(action, count, program));
+        }
         self.actions.clear();
-        self.run(network, mover)?;
-        Ok(self.value_to(board.seat(), mover, objective))
+        self.actions.extend(self.given_actions.iter().map(|action| action.0 as u32));
+        Ok(())
     }
 
     fn read_features(&mut self, board: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<()> {
@@ -144,6 +168,10 @@ impl PolicyReader {
             values => values[(seat + values.len() - mover) % values.len()],
         }
     }
+}
+
+fn turn_of(batch: &SpareBatch) -> Option<&dyn TurnBoard> {
+    batch.as_deref()?.turn()
 }
 
 #[cold]

@@ -223,7 +223,15 @@ impl<'a, 'w> Playouts<'a, 'w> {
             self.let_chance_act()?;
             let nodes_before = self.memory.tree.nodes.len();
             let Some(next) = self.current_node(is_midway)? else { return Ok(false) };
-            if seeks_new_node && !is_midway && next == nodes_before && self.memory.tree.proof_of(next) != Proof::Wins {
+            let tree = &self.memory.tree;
+            // A network that reads a rival's view knows nothing of the owner's cards, so its value would be of no use.
+            let can_be_valued = !(self.has_secrets && self.walker.has_policy) || tree.nodes[next].seat == owner;
+            if seeks_new_node
+                && !is_midway
+                && next == nodes_before
+                && can_be_valued
+                && tree.proof_of(next) != Proof::Wins
+            {
                 return Ok(true);
             }
             node = next;

@@ -16,19 +16,23 @@ const MOST_CANDIDATES: usize = 16;
 /// A win and a loss, or the best and the worst score seen, are `SHARPNESS * (FIRST_VISITS + the most visits of any
 /// move)` logits apart.
 const FIRST_VISITS: f64 = 50.0;
-const SHARPNESS: f64 = 0.1;
+const SHARPNESS: f64 = 0.15;
 /// The prior is flattened by this power. Otherwise each improvement would add to the last, until one move had all the
 /// odds, and a larger search would never try the others.
 const PRIOR_POWER: f64 = 0.5;
+/// Values should be those of good play, and the policy is soft on purpose. So this share of the moves are its best and
+/// not a sample, and a position is valued under the policy to this power.
+const SHARE_PLAYED_BEST: f64 = 0.5;
+const SHARPER_POWER: i32 = 3;
 /// What a proven win adds to a logit, and a proven loss takes away.
 const PROOF_LOGITS: f64 = 30.0;
 
 pub struct Study {
-    /// The index of the move to play. It is a sample from about the improved policy.
+    /// The index of the move to play.
     pub played: usize,
     /// The improved probability of each legal move.
     pub policy: Vec<f64>,
-    /// The position's value to each seat, under that policy.
+    /// The position's value to each seat.
     pub values: Vec<f64>,
 }
 
@@ -38,14 +42,18 @@ impl Mcts {
         let (moves, seats) = (playouts.memory.tree.edges_of(ROOT).len(), playouts.walker.seats);
         let budget = task.settings.playouts.unwrap_or(1) as usize;
         let mut means = Means { seats, sums: vec![0.0; moves * seats], counts: vec![0.0; moves] };
-        let (played, policy) = if playouts.memory.tree.nodes[ROOT].is_joint {
+        let is_joint = playouts.memory.tree.nodes[ROOT].is_joint;
+        let (played, policy) = if is_joint {
             (0..budget).try_for_each(|_| means.add_playout(&mut playouts, None))?;
             let policy = playouts.memory.tree.mixed_strategy(ROOT);
             (playouts.rng.weighted(policy.iter().copied()), policy)
         } else {
-            playouts.halve(budget, &mut means)?
+            let (sampled, policy) = playouts.halve(budget, &mut means)?;
+            let tried = (0..moves).filter(|&edge| means.counts[edge] > 0.0);
+            let best = tried.max_by(|&a, &b| policy[a].total_cmp(&policy[b]));
+            (best.filter(|_| playouts.rng.unit() < SHARE_PLAYED_BEST).unwrap_or(sampled), policy)
         };
-        Ok(Study { played, values: means.under(&policy), policy })
+        Ok(Study { played, values: means.under(&policy, if is_joint { 1 } else { SHARPER_POWER }), policy })
     }
 }
 
@@ -133,9 +141,12 @@ impl Means {
         Ok(())
     }
 
-    fn under(&self, policy: &[f64]) -> Vec<f64> {
-        let tried =
-            || (0..policy.len()).filter(|&edge| self.counts[edge] > 0.0).map(|edge| (edge, policy[edge] + 1e-9));
+    fn under(&self, policy: &[f64], power: i32) -> Vec<f64> {
+        let tried = || {
+            (0..policy.len())
+                .filter(|&edge| self.counts[edge] > 0.0)
+                .map(|edge| (edge, policy[edge].powi(power) + 1e-12))
+        };
         let weight: f64 = tried().map(|(_, odds)| odds).sum();
         let of_seat = |seat| {
             tried().map(|(edge, odds)| odds * self.sums[edge * self.seats + seat] / self.counts[edge]).sum::<f64>()

@@ -3,7 +3,7 @@
 use plotwright_core::text::grouped;
 use plotwright_model::{CurvePoint, History};
 
-use crate::format::{figure, table, with_error};
+use crate::format::{table, with_error};
 
 const MAX_ROWS: usize = 12;
 const LONGEST_BAR: f64 = 40.0;
@@ -20,7 +20,7 @@ pub fn text(history: &History) -> String {
     let highest = shown.iter().fold(f64::MIN_POSITIVE, |highest, point| point.mean.max(highest));
     let row = |point: &&CurvePoint| {
         let bar = "█".repeat((LONGEST_BAR * (point.mean - lowest) / (highest - lowest)).round() as usize);
-        vec![grouped(point.games), figure(point.moves as f64), with_error(point.mean, point.stderr), bar]
+        vec![grouped(point.games), grouped(point.moves), with_error(point.mean, point.stderr), bar]
     };
     let player = match history {
         History { has_policy: true, .. } => "with the small search of self-play",

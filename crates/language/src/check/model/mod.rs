@@ -101,7 +101,7 @@ fn has_tables(model: &Part<'_>) -> Result<bool> {
     }
     let own: &[&str] = if is_tables { &TABLE_KEYS } else { &NETWORK_KEYS };
     if let Some(key) = model.unknown_key(own) {
-        let other = if is_tables { "tuples" } else { "inputs" };
+        let other = ["tuples", "inputs"].into_iter().find(|key| model.get(key).is_some()).unwrap_or("policy");
         let error = Error::script(format!("a `{MODEL}` with `{other}` cannot have `{key}`"));
         let help =
             "a model is either tables over `tuples` or a network over `inputs`, and a child keeps its parent's kind";

@@ -74,6 +74,10 @@ fn unknown_input(name: &str, rules: &Rules, primitives: &PrimitiveSet) -> Error 
     if name == "learned" {
         return Error::script("`learned` is what the model gives, so it cannot be an input");
     }
+    if name == "view" || name.starts_with("view.") {
+        let error = Error::script(format!("`inputs` are primitives, and `{name}` is not one"));
+        return error.help("with `policy: true` and no `inputs`, a network reads the whole view");
+    }
     let game = rules.info();
     let error = Error::script(format!("{} has no primitive `{name}`", game.name));
     let known: Vec<&str> = primitives.iter().map(|primitive| &*primitive.name).collect();

@@ -1,4 +1,5 @@
-//! The learning curve of self-play: an Elo rating, from games against an earlier version of the network.
+//! The learning curve of self-play: a rating, from games against an earlier version of the network. It is in Elo, or
+//! in a game played for score it is the mean lead.
 //!
 //! That version is the *anchor*. Once the network beats it clearly, the network becomes the anchor, and later ratings are
 //! added to its own. So the curve goes on rising long after the untrained network has stopped winning any game.
@@ -7,7 +8,7 @@ use std::f64::consts::LN_10;
 use std::sync::Arc;
 
 use plotwright_arena::stats::Moments;
-use plotwright_core::{Interests, Result, Rng};
+use plotwright_core::{Interests, Properties, Result, Rng};
 use plotwright_model::{History, PolicyNetwork};
 use plotwright_script::SelfPlay;
 
@@ -20,12 +21,13 @@ const SHARE_OF_THE_GAMES: f64 = 0.06;
 const FEWEST_GAMES: u64 = 30;
 const MOST_GAMES: u64 = 1_000;
 const SHARE_TO_BECOME_ANCHOR: f64 = 0.7;
-/// Shares of the points are counted in this many parts, which any number of rivals divides.
+const ERRORS_TO_BECOME_ANCHOR: f64 = 5.0;
+/// Results are counted in this many parts, which any number of rivals divides.
 const PARTS: i64 = 840;
 
 pub struct Rating {
     anchor: Arc<PolicyNetwork>,
-    anchor_elo: f64,
+    anchor_rating: f64,
     anchor_variance: f64,
     games_of_earlier_runs: u64,
     /// The games of this run when the last point was measured.
@@ -38,17 +40,21 @@ pub fn is_rated(plan: &Plan<'_>) -> bool {
 }
 
 pub fn curve_unit(plan: &Plan<'_>) -> String {
-    if is_rated(plan) { "Elo above the untrained network" } else { &plan.strategy.rules().properties().score_name }
-        .to_owned()
+    let Properties { objective, score_name, .. } = plan.strategy.rules().properties();
+    match (is_rated(plan), objective.plays_to_win()) {
+        (true, true) => "Elo above the untrained network".to_owned(),
+        (true, false) => format!("{score_name} ahead of the untrained network"),
+        (false, _) => score_name.to_string(),
+    }
 }
 
 impl Rating {
     pub fn new(network: Arc<PolicyNetwork>, history: &History) -> Self {
-        let (anchor_elo, stderr) = history.curve.last().map_or((0.0, 0.0), |point| (point.mean, point.stderr));
+        let (anchor_rating, stderr) = history.curve.last().map_or((0.0, 0.0), |point| (point.mean, point.stderr));
         let games_of_earlier_runs = history.games;
         Self {
             anchor: network,
-            anchor_elo,
+            anchor_rating,
             anchor_variance: stderr * stderr,
             games_of_earlier_runs,
             games_at_last_point: 0,
@@ -73,10 +79,12 @@ impl Rating {
         let network = learner.latest();
         let (seats, objective) = (network.shape().seats, &learner.plan.strategy.rules().properties().objective);
         let games = ((SHARE_OF_THE_GAMES * since as f64) as u64).clamp(FEWEST_GAMES.min(since), MOST_GAMES);
-        // One win and one loss keep the rating finite.
-        let mut shares = Moments::default();
-        shares.add(0);
-        shares.add(PARTS);
+        let mut results = Moments::default();
+        if objective.plays_to_win() {
+            // One win and one loss keep the rating finite.
+            results.add(0);
+            results.add(PARTS);
+        }
         for _ in 0..games.div_ceil(seats as u64) {
             let seed = rng.below(u64::MAX);
             for own in 0..seats {
@@ -84,18 +92,28 @@ impl Rating {
                 let networks =
                     Vec::from_iter((0..seats).map(|seat| if is_rival(&seat) { &*self.anchor } else { &*network }));
                 let payoffs = player.play(&networks, learner.limits, seed)?.payoffs;
-                let half_points =
-                    |seat| objective.score(&payoffs, own).cmp(&objective.score(&payoffs, seat)) as i64 + 1;
+                let lead_over =
+                    |seat| objective.score(&payoffs, own).saturating_sub(objective.score(&payoffs, seat)) as f64;
+                let share_of = |lead: f64| f64::from(lead > 0.0) + f64::from(lead == 0.0) / 2.0;
+                let against = |seat| if objective.plays_to_win() { share_of(lead_over(seat)) } else { lead_over(seat) };
                 let rivals = (0..seats).filter(is_rival);
-                shares.add(PARTS * rivals.clone().map(half_points).sum::<i64>() / (2 * rivals.count().max(1) as i64));
+                results.add(
+                    (PARTS as f64 * rivals.clone().map(against).sum::<f64>() / rivals.count().max(1) as f64).round()
+                        as i64,
+                );
             }
         }
-        let (share, stderr) = (shares.mean() / PARTS as f64, shares.stderr() / PARTS as f64);
-        let elo = self.anchor_elo + 400.0 * libm::log10(share / (1.0 - share));
-        let variance = self.anchor_variance + (400.0 / LN_10 * stderr / (share * (1.0 - share))).powi(2);
-        progress.note_point(elo, variance.sqrt());
-        if share - stderr > SHARE_TO_BECOME_ANCHOR {
-            (self.anchor, self.anchor_elo, self.anchor_variance) = (network, elo, variance);
+        let (mean, stderr) = (results.mean() / PARTS as f64, results.stderr() / PARTS as f64);
+        let (lead, error, is_clear) = if objective.plays_to_win() {
+            let elo = 400.0 * libm::log10(mean / (1.0 - mean));
+            (elo, 400.0 / LN_10 * stderr / (mean * (1.0 - mean)), mean - stderr > SHARE_TO_BECOME_ANCHOR)
+        } else {
+            (mean, stderr, mean > ERRORS_TO_BECOME_ANCHOR * stderr)
+        };
+        let (rating, variance) = (self.anchor_rating + lead, self.anchor_variance + error * error);
+        progress.note_point(rating, variance.sqrt());
+        if is_clear {
+            (self.anchor, self.anchor_rating, self.anchor_variance) = (network, rating, variance);
         }
         Ok(())
     }

@@ -14,23 +14,41 @@ pub struct Permutation {
 }
 
 impl Permutation {
-    /// Returns the input that the symmetry does not cover, if there is one. A few numbers need not be named, since they
+    /// The error says why the symmetry does not fit the network. An input of a few numbers need not be named, since they
     /// are most likely counts or scores.
-    fn new<'a>(symmetry: &Symmetry, shape: &'a PolicyShape) -> Result<Self, &'a PolicyInput> {
+    fn new(symmetry: &Symmetry, shape: &PolicyShape) -> Result<Self, String> {
         let mut columns = Vec::new();
         for input in &shape.inputs {
             let places = match symmetry.inputs.get(&input.name) {
                 Some(places) if input.columns % places.len() == 0 => places,
                 None if input.columns <= shape.seats => &[0][..],
-                _ => return Err(input),
+                Some(places) => {
+                    return Err(format!(
+                        "it has {} items for the {} numbers of `{}`",
+                        places.len(),
+                        input.columns,
+                        input.name
+                    ));
+                }
+                None => {
+                    let lists = Vec::from_iter(["moves"].into_iter().chain(symmetry.inputs.keys().map(String::as_str)));
+                    return Err(format!(
+                        "it has no list for the input `{}`, only for `{}`",
+                        input.name,
+                        lists.join("`, `")
+                    ));
+                }
             };
             for run in (columns.len()..columns.len() + input.columns).step_by(places.len()) {
                 columns.extend(places.iter().map(|place| (run + place) as u32));
             }
         }
-        let image =
-            |action| symmetry.actions.get(action).copied().filter(|&image| image < shape.actions).unwrap_or(action);
-        Ok(Self { columns, actions: (0..shape.actions).map(|action| image(action) as u32).collect() })
+        let image = |action| symmetry.actions.get(action).copied().unwrap_or(action) as u32;
+        let actions = Vec::from_iter((0..shape.actions).map(image));
+        if actions.iter().any(|&image| image as usize >= shape.actions) {
+            return Err(format!("its `moves` go past the game's {} actions", shape.actions));
+        }
+        Ok(Self { columns, actions })
     }
 
     pub fn apply(&self, example: &mut Example) {
@@ -50,12 +68,12 @@ pub fn usable(
     let properties = rules.properties();
     // Nothing says what a symmetry does to chance's moves, so a game with luck cannot be played in the mirror.
     let can_test = !properties.has_luck && properties.secrets == Secrets::None;
-    let (mut usable, mut uncovered) = (Vec::new(), None);
+    let (mut usable, mut misfit) = (Vec::new(), None);
     for (index, symmetry) in rules.set.symmetries().iter().enumerate() {
         let permutation = match Permutation::new(symmetry, shape) {
             Ok(permutation) => permutation,
-            Err(input) => {
-                uncovered = Some(input);
+            Err(reason) => {
+                misfit.get_or_insert((index, reason));
                 continue;
             }
         };
@@ -65,7 +83,7 @@ pub fn usable(
                 continue;
             }
             Some((Flaw::Input(input), _)) if !symmetry.inputs.contains_key(&input.name) => {
-                uncovered = Some(input);
+                misfit.get_or_insert((index, format!("it changes the input `{}`, and has no list for it", input.name)));
                 continue;
             }
             Some((Flaw::Input(input), moves)) => (format!("`{}`", input.name), moves),
@@ -75,9 +93,9 @@ pub fn usable(
         let note = format!("it was found after the moves \"{}\", and their images", moves.join(" "));
         return Err(Error::input(message).note(note).help("item i of each list says where move or number i goes"));
     }
-    if let Some(PolicyInput { name, .. }) = uncovered {
-        let message = format!("the `SYMMETRIES` of {} do not say where the numbers of `{name}` go", rules.info().name);
-        warn(Error::input(message).help("add that to the game, or name other `inputs`, to learn from fewer games"));
+    if let Some((index, reason)) = misfit {
+        let message = format!("`SYMMETRIES[{index}]` of {} is left out, since {reason}", rules.info().name);
+        warn(Error::input(message).help("training still works, from more games; see docs/learning.md"));
     }
     Ok(usable)
 }

@@ -9,13 +9,15 @@ use super::symmetries::Permutation;
 use crate::training::adam::Adam;
 
 /// The initial learning rate. It decays linearly to 0 at the end of training.
-const LEARNING_RATE: f64 = 0.006;
+const LEARNING_RATE: f64 = 0.004;
+/// The rate also falls as the examples pass this number. A high rate, kept up for long, turns units off for good.
+const EXAMPLES_AT_FULL_RATE: f64 = 3e6;
 /// Weight decay makes the network forget in about this many passes over the buffer, so that a small one is not learned
 /// by heart.
 const PASSES_TO_FORGET: f64 = 3.0;
 const BATCH_SIZE: usize = 256;
 /// How often an example is trained on, on average.
-const REPLAYS: usize = 12;
+const REPLAYS: usize = 8;
 /// If more new examples than this come at once, the games are outrunning the trainer, and each is replayed less often.
 const MOST_EXAMPLES_AT_ONCE: usize = 8192;
 /// Adam's first steps are large, so the learning rate starts low. That matters most when a run is resumed.
@@ -83,8 +85,9 @@ impl Trainer {
             self.steps += 1;
             let warmth = self.steps.min(WARM_UP_STEPS) as f64 / WARM_UP_STEPS as f64;
             let pace = warmth * share_remaining;
+            let rate = LEARNING_RATE / (1.0 + self.examples_seen as f64 / EXAMPLES_AT_FULL_RATE).sqrt();
             let decay = BATCH_SIZE as f64 / (PASSES_TO_FORGET * self.replay_buffer.len().max(2 * FEWEST_KEPT) as f64);
-            self.adam.step(self.network.trained_numbers(), (pace * LEARNING_RATE) as f32, (pace * decay) as f32);
+            self.adam.step(self.network.trained_numbers(), (pace * rate) as f32, (pace * decay) as f32);
         }
     }
 

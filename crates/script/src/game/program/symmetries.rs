@@ -10,7 +10,7 @@ use super::declarations::Reader;
 pub const SYMMETRIES: &str = "SYMMETRIES";
 const MOVES: &str = "moves";
 const HELP: &str =
-    "write a map for each, as in `[#{ moves: [2, 1, 0], cells: [2, 1, 0, 5, 4, 3] }]`; see docs/games.md";
+    "write a map for each, as in `[#{ moves: [2, 1, 0], \"view.row\": [2, 1, 0] }]`; see docs/learning.md";
 
 impl Reader<'_> {
     /// The `actions` of each are the script's own moves.

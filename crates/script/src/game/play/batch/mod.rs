@@ -8,7 +8,7 @@ mod primitives;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use plotwright_core::{
-    Actor, Error, Grid, Moment, Move, MoveBatch, Result, Rng, ScriptBoards, ScriptState, SpareBatch, Successor,
+    Action, Actor, Error, Grid, Moment, Move, MoveBatch, Result, Rng, ScriptBoards, ScriptState, SpareBatch, Successor,
     TurnBoard, ValueType, chance_is_due, limits, no_moves_of, reuse_batch,
 };
 
@@ -387,6 +387,11 @@ impl TurnBoard for Batch {
 
     fn observe(&self, out: &mut Vec<f32>) {
         self.game().encoding().write_numbers(self.game().program.own_cells(self.before.seen()), out);
+    }
+
+    fn actions(&self, out: &mut Vec<Action>) {
+        let offset = self.game().encoding().action_offset();
+        out.extend(self.legal.iter().map(|mv| Action(mv.wrapping_add(offset))));
     }
 
     fn measured_for(&self, seat: usize, into: &mut SpareBatch) -> Result<()> {
