@@ -330,7 +330,8 @@ fn other_names(state, move) {
     }
     let piece = LETTERS[6 + kind];
     let capture = if state.squares[move / 64 % 64] == 0 { "" } else { "x" };
-    ["", from[0], from[1], from].map(|origin| `${piece}${origin}${capture}${to}`) + [piece + to, `${piece}${from}-${to}`]
+    let names = ["", from[0], from[1], from].map(|origin| `${piece}${origin}${capture}${to}`);
+    names + [piece + to, `${piece}${from}-${to}`]
 }
 
 fn square_name(square) { `${"abcdefgh"[square % 8]}${square / 8 + 1}` }

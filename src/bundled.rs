@@ -35,7 +35,7 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
         embed!("strategies/2048", ".rhai":
             two_way, three_way, four_way, random_slide, corner, greedy, expectimax, monte_carlo, scholar,
             scholar_large),
-        embed!("strategies/connect4", ".rhai": random_column, centrist, connoisseur),
+        embed!("strategies/connect4", ".rhai": random_column, centrist, connoisseur, prodigy),
         embed!("strategies/holdem", ".rhai": random_bet, caller, raiser, prudent, shark),
         embed!("strategies/chess", ".rhai": random_piece, woodpusher, strategist),
         embed!("strategies/reversi", ".rhai": random_disc, mobiliser, outflanker),
@@ -56,6 +56,7 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     registry
         .with_model(embed_model!("strategies/tetris", "neural.safetensors"))
         .with_model(embed_model!("strategies/2048", "scholar.safetensors"))
+        .with_model(embed_model!("strategies/connect4", "prodigy.safetensors"))
 });
 
 pub fn registry() -> Registry {

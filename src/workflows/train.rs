@@ -72,7 +72,8 @@ impl Train {
         /// Trains on this many more games instead of for a time. On one thread, the same seed gives the same model.
         games(games: u64) => |it|
             it.budget = check_range("games", Some(games), 1..=limits::GAMES).map(|()| Budget::Games(games));
-        /// Adds a rival to play against, in place of the script itself. A model with a policy meets it only in the test.
+        /// Adds a rival to play against, in place of the script itself. A model with a policy meets it only in the
+        /// test.
         against(rival: impl Into<Entrant>) => |it| it.rivals.push(rival.into());
         /// Hands the games of a model with a policy to an executor, as jobs. The model is still trained here.
         executor(executor: impl crate::Executor + 'static) => |it| it.options.executor = Some(Arc::new(executor));

@@ -14,7 +14,9 @@ fn nim(seats: usize) -> String {
         fn to_move(state) {{ state.seat }}
         fn moves(state) {{ 1..=min(state.left, 3) }}
         fn play(state, move) {{ #{{ left: state.left - move, seat: (state.seat + 1) % SEATS }} }}
-        fn payoff(state, seat) {{ if state.left > 0 {{ 0 }} else if (seat + 1) % SEATS == state.seat {{ 1 }} else {{ -1 }} }}"
+        fn payoff(state, seat) {{
+            if state.left > 0 {{ 0 }} else if (seat + 1) % SEATS == state.seat {{ 1 }} else {{ -1 }}
+        }}"
     )
 }
 
@@ -197,13 +199,17 @@ fn a_wrong_symmetry_is_an_error_and_one_that_misses_an_input_is_left_out() {
 const HIGH_CARD: &str = "const SEATS = 2; const GOAL = \"score\";
     fn start() { #{ cards: [0, 0], stake: 1, step: 0 } }
     fn to_move(state) { if state.step < 2 { CHANCE } else { state.step % 2 } }
-    fn moves(state) { switch state.step { 0 | 1 => (1..=5).filter(|card| card != state.cards[0]), 2 => [1, 2], 3 => [0], _ => [] } }
+    fn moves(state) {
+        switch state.step { 0 | 1 => (1..=5).filter(|card| card != state.cards[0]), 2 => [1, 2], 3 => [0], _ => [] }
+    }
     fn play(state, move) {
         if state.step < 2 { state.cards[state.step] = move; } else if state.step == 2 { state.stake = move; }
         state.step += 1;
         state
     }
-    fn payoff(state, seat) { if state.step < 4 { 0 } else { state.stake * sign(state.cards[seat] - state.cards[1 - seat]) } }
+    fn payoff(state, seat) {
+        if state.step < 4 { 0 } else { state.stake * sign(state.cards[seat] - state.cards[1 - seat]) }
+    }
     fn view(state, seat) { state.cards[1 - seat] = 0; state }
     fn guess(view, seat) { view.cards[1 - seat] = pick((1..=5).filter(|card| card != view.cards[seat])); view }";
 

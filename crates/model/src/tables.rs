@@ -108,7 +108,8 @@ impl TupleIndexer {
                 let mut offsets = Lanes::default();
                 if !self.stages.is_empty() || large.downgrade.is_some() {
                     let standings = self.standings(&mut places.ranks, large.downgrade);
-                    offsets = standings.map(|it| usize::from(it.stage).min(large.last_stage) as u32 * self.stage_entries);
+                    let stages = standings.map(|standing| usize::from(standing.stage).min(large.last_stage));
+                    offsets = stages.map(|stage| stage as u32 * self.stage_entries);
                     places.standings.extend(standings);
                 }
                 self.locate_block(&mut places.ranks, &mut places.digits, offsets, block);

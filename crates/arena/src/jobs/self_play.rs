@@ -1,4 +1,5 @@
-//! Has a policy's training games played by workers. The model changes as it learns, so each round is a lineup of its own.
+//! Has a policy's training games played by workers. The model changes as it learns, so each round is a lineup of its
+//! own.
 
 use std::time::Duration;
 

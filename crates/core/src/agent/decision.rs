@@ -81,7 +81,8 @@ pub struct Candidate {
     /// The probability that the script's policy or `prior` gives the move before any search, if MCTS used one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prior: Option<f64>,
-    /// The board after the move. If that depends on what the seat cannot see, it is the board before, with no `readings`.
+    /// The board after the move. If that depends on what the seat cannot see, it is the board before, with no
+    /// `readings`.
     pub grid: Grid,
     /// The value, for this move, of every primitive that takes no arguments.
     pub readings: Vec<PrimitiveValue>,

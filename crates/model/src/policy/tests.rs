@@ -35,7 +35,8 @@ fn features(x: &[f32]) -> Vec<Feature> {
     (0..).zip(x.iter().copied()).filter(|&(_, number)| number != 0.0).collect()
 }
 
-/// A direct implementation of the formula in the manual. It gives the values before `tanh` or the scale, and the logits.
+/// A direct implementation of the formula in the manual. It gives the values before `tanh` or the scale, and the
+/// logits.
 fn plain(shape: &PolicyShape, numbers: &[f64], seat: usize, x: &[f32]) -> (Vec<f64>, Vec<f64>) {
     let tensors = shape.tensors();
     let tensor = |name: &str| &numbers[tensors.iter().find(|tensor| tensor.name == name).unwrap().span()];

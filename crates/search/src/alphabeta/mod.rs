@@ -103,7 +103,8 @@ fn search_together<V: Value>(
         roots.deepen(&mut descent, PassLimits { budget: Budget::UNLIMITED, cap: u64::MAX, ..passes }).ok();
         descent.exchange.leave(descent.walker.nodes);
     };
-    // Timing changes only the count of nodes, unless that is the budget, or the search is not exact. A clock never repeats.
+    // Timing changes only the count of nodes, unless that is the budget, or the search is not exact. A clock never
+    // repeats.
     let Task { settings, query } = task;
     let timing_matters =
         settings.nodes.is_some() || query.cap.is_some() || settings.game.has_luck || settings.reduce_after.is_some();

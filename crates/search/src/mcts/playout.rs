@@ -144,8 +144,8 @@ impl<'a, 'w> Playouts<'a, 'w> {
         self.exchange.gather(&mut self.walker.nodes, |finding| finding.add_to(&mut self.memory.tree));
     }
 
-    /// Runs one playout, through the root's edge `first` if that is given. Returns `None` if a rival took it over, and an
-    /// over-budget error if it exceeds `cap` nodes.
+    /// Runs one playout, through the root's edge `first` if that is given. Returns `None` if a rival took it over, and
+    /// an over-budget error if it exceeds `cap` nodes.
     pub fn play_one(&mut self, first: Option<usize>, cap: u64) -> Result<Option<Played>> {
         self.walker.line.restart(&mut self.rng)?;
         let is_at_new_node = self.select_path(first)?;
@@ -170,8 +170,9 @@ impl<'a, 'w> Playouts<'a, 'w> {
         Ok(first.learns.then_some(Played { edge: first.edge, moves: u64::from(depth) + rolled }))
     }
 
-    /// The selection phase: follows the tree until it plays a move that has never been visited. With a policy it goes on
-    /// until it adds a node, since one run of the network gives both priors and values. Returns whether it stopped so.
+    /// The selection phase: follows the tree until it plays a move that has never been visited. With a policy it goes
+    /// on until it adds a node, since one run of the network gives both priors and values. Returns whether it stopped
+    /// so.
     fn select_path(&mut self, first: Option<usize>) -> Result<bool> {
         self.memory.path.clear();
         self.moves = 0;

@@ -75,7 +75,7 @@ impl Playouts<'_, '_> {
         }
         let (mut rounds, mut left) = (candidates.len().next_power_of_two().ilog2() as usize, budget);
         loop {
-            let each = if rounds == 0 { 1 } else { (left / rounds / candidates.len()).max(1) };
+            let each = left.checked_div(rounds * candidates.len()).unwrap_or(0).max(1);
             for &edge in &candidates {
                 for _ in 0..each {
                     if self.memory.tree.edges[edge].proof == Proof::Unproven && !self.is_settled() {

@@ -1,8 +1,8 @@
 //! The learning curve of self-play: a rating, from games against an earlier version of the network. It is in Elo, or
 //! in a game played for score it is the mean lead.
 //!
-//! That version is the *anchor*. Once the network beats it clearly, the network becomes the anchor, and later ratings are
-//! added to its own. So the curve goes on rising long after the untrained network has stopped winning any game.
+//! That version is the *anchor*. Once the network beats it clearly, the network becomes the anchor, and later ratings
+//! are added to its own. So the curve goes on rising long after the untrained network has stopped winning any game.
 
 use std::f64::consts::LN_10;
 use std::sync::Arc;

@@ -14,8 +14,8 @@ pub struct Permutation {
 }
 
 impl Permutation {
-    /// The error says why the symmetry does not fit the network. An input of a few numbers need not be named, since they
-    /// are most likely counts or scores.
+    /// The error says why the symmetry does not fit the network. An input of a few numbers need not be named, since
+    /// they are most likely counts or scores.
     fn new(symmetry: &Symmetry, shape: &PolicyShape) -> Result<Self, String> {
         let mut columns = Vec::new();
         for input in &shape.inputs {

@@ -48,7 +48,8 @@ impl Redundancy {
         let ranks = self.shape.ranks;
         self.each_pair(stage, |host, small, strides| {
             for (index, value) in small.iter_mut().enumerate() {
-                // A board never has the highest tile in all the other cells, so this entry holds the small table's alone.
+                // A board never has the highest tile in all the other cells, so this entry holds the small table's
+                // alone.
                 let below_highest = |(place, stride): (usize, &usize)| match *stride {
                     0 => 0,
                     _ => (ranks - 1 - index / stride % ranks) * ranks.pow((strides.len() - 1 - place) as u32),
