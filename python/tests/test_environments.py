@@ -78,7 +78,7 @@ def test_a_parallel_step_is_one_joint_move_and_a_bad_one_changes_nothing():
 
 
 def test_a_state_gives_its_fen():
-    assert pw.Game("chess").start().play("e2e4").text == "rnbqkbnr/pppppppp/8/8/4P3/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1"
+    assert pw.Game("chess").start().play("e2e4").text == "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"
     assert pw.Game("connect4").start().text is None
 
 

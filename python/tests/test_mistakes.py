@@ -121,7 +121,7 @@ def test_a_loop_that_never_ends_forfeits():
         (lambda: pw.Game("connect4").start().play(4), TypeError, "use `play_action`"),
         (lambda: pw.Game("connect4").start().play_action(-1), ValueError, "not legal"),
         (lambda: pw.Game("connect4").start().view(2), ValueError, "no seat 2"),
-        (lambda: pw.Game("connect4", rule={"rows": 2}), ValueError, "at least 4 rows"),
+        (lambda: pw.Game("connect4", rule={"rows": 13}), ValueError, "must be from 1 to 12"),
         (lambda: pw.gym_env("standard", opponent="greedy"), ValueError, "played alone"),
         (lambda: pw.gym_env("connect4", seat=2), ValueError, "`seat` must be from 0 to 1"),
         (lambda: pw.gym_env("connect4", oponent="centrist"), TypeError, "did you mean `opponent`?"),
