@@ -145,7 +145,10 @@ impl ScriptAgent {
         let downgraded = strategy.program().downgraded(turn.position);
         let turn = Turn { position: downgraded.as_deref().unwrap_or(turn.position), ..turn };
         let mut downgraded_tree = downgraded.as_ref().map(|position| position.tree(turn.seat, None)).transpose()?;
-        let tree = if let Some(tree) = &mut downgraded_tree { &mut **tree } else { tree };
+        let (tree, real_tree) = match &mut downgraded_tree {
+            Some(downgraded) => (&mut **downgraded, Some(tree)),
+            None => (tree, None),
+        };
         let weights = hook_results.adjusted.as_ref().unwrap_or(self.state.plot_weights());
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
         let wants_value = wanted == Wanted::MoveAndTrace;
@@ -187,8 +190,11 @@ impl ScriptAgent {
         let (mut explanation, mut trace) = (None, None);
         if wants_ranking {
             let splitter = ShareSplitter::new(&mut self.workers.workspace, weights);
-            let explained =
+            let mut explained =
                 ranking.and_then(|ranking| explanation_of(mv, &hook_results.chosen, ranking, tree, splitter));
+            if let (Ok(explained), Some(real_tree)) = (&mut explained, real_tree) {
+                candidates::show_boards_of(real_tree, &mut explained.moves, weights)?;
+            }
             explanation = Some(Box::new(explained));
         } else if wants_value {
             meter::start_decision();

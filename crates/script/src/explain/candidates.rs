@@ -38,6 +38,15 @@ pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut ShareS
     })
 }
 
+/// Gives the candidates the boards that their moves lead to in `tree`, after a search of a downgraded copy of it.
+pub fn show_boards_of(tree: &mut dyn Tree, candidates: &mut [Candidate], weights: &Arc<Weights>) -> Result<()> {
+    for candidate in candidates {
+        let board = &steps_along(&[candidate.mv], tree, weights)?[0].board;
+        candidate.grid = board.shared.batch.grid(board.lane)?;
+    }
+    Ok(())
+}
+
 /// The board before a move, if the one after it would show a guess as a fact, such as a rival's cards at a showdown.
 fn board_in_place_of_a_guess(mv: Move, tree: &mut dyn Tree, weights: &Weights) -> Result<Option<Grid>> {
     if weights.program.rules.properties().secrets != Secrets::Guessed {
