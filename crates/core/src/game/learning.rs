@@ -44,7 +44,12 @@ pub trait BatchedGames {
     /// Starts a new game, and appends it to the list.
     fn add(&mut self, rng: &mut Rng);
 
+    /// Appends a game that starts as `game` stood after `moves` moves, with every tile from a rank up doubled.
+    fn add_doubled(&mut self, game: usize, moves: usize, from_rank: u8);
+
     fn score(&self, game: usize) -> i64;
+
+    fn highest_rank(&self, game: usize) -> u8;
 
     /// Removes a game and moves the last one to its index, like `Vec::swap_remove`.
     fn remove(&mut self, game: usize);

@@ -52,6 +52,23 @@ impl<T: TileBoard> BatchedGames for Games<T> {
         self.records.push(Record::default());
     }
 
+    fn add_doubled(&mut self, game: usize, moves: usize, from_rank: u8) {
+        let original = self.records[game].earlier[moves];
+        let mut board = self.empty;
+        for row in 0..board.size() {
+            for column in 0..board.size() {
+                let rank = original.rank(row, column);
+                board = board.with(row, column, rank + u8::from(rank >= from_rank));
+            }
+        }
+        self.boards.push(board);
+        self.records.push(Record::default());
+    }
+
+    fn highest_rank(&self, game: usize) -> u8 {
+        self.boards[game].max_rank()
+    }
+
     fn score(&self, game: usize) -> i64 {
         let scores_max_tile = self.batch.mechanics.rules.scores_max_tile;
         (if scores_max_tile { tile_of(self.boards[game].max_rank()) } else { self.records[game].merged }) as i64

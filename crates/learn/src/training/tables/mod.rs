@@ -5,6 +5,7 @@
 
 mod entries;
 mod redundancy;
+mod rehearsal;
 mod stages;
 mod trajectory;
 mod worker;
@@ -55,12 +56,8 @@ pub fn train(
             redundancy.unfold(&mut stage, history.first_entry);
             order.for_each_entry(&redundancy.shape, |plain, own| values[own] = stage[plain]);
         }
-        entries::estimate_errors(
-            &values[..(open.last() + 1) * each],
-            history.first_entry,
-            lookups.count(),
-            &mut errors,
-        );
+        let in_use = &values[..(open.last() + 1) * each];
+        entries::estimate_errors(in_use, history.first_entry, history.moves, lookups.count(), &mut errors);
     } else {
         let reward = Worker::new(plan, shape, &lookups, plan.rng(0, usize::MAX))?.mean_reward_at_random()?;
         history.first_entry = (OPTIMISTIC_MOVES * reward.max(0.0) / (SYMMETRIES * shape.tuples.len()) as f64) as f32;

@@ -1,11 +1,14 @@
 //! One training thread, which plays several games at once, greedily by the tables' values.
 
+use std::ops::Range;
+
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::{BatchedGames, Error, LearningGoal, Moment, MoveBatch, Result, Rng};
 use plotwright_model::{LargeTiles, Places, TableShape, TupleIndexer};
 use plotwright_script::ModelFeed;
 
 use super::entries::Entries;
+use super::rehearsal::{REHEARSALS_PER_TILE, RehearsalStart, rehearsed_ranks};
 use super::stages::{Carousel, OpenStages};
 use super::trajectory::Trajectory;
 use crate::{Plan, Progress};
@@ -25,6 +28,7 @@ pub struct Worker<'a> {
     max_moves: u64,
     large: LargeTiles,
     carousel: Carousel,
+    rehearsed_ranks: Range<u8>,
     /// The moves made in stages that are not open, since they were last reported.
     moves_beyond: u64,
     rng: Rng,
@@ -46,10 +50,15 @@ struct Game {
     /// The lane of the chosen move, or `None` if there is no legal move.
     choice: Option<usize>,
     is_lost: bool,
-    /// Whether the chosen move makes a tile that is downgraded. The rest of the game would only repeat earlier stages.
+    /// Whether the game has made the tile that it rehearses, or one that is downgraded. What follows is learned from
+    /// other games.
     is_complete: bool,
     /// For each stage after the first that the game has reached, the move at which it did.
     stage_starts: Vec<u64>,
+    /// Kept up only while there are ranks to rehearse.
+    highest_rank: u8,
+    /// In a rehearsal, the rank that it is played for.
+    rehearses: Option<u8>,
 }
 
 fn read_rewards(feed: &mut Option<ModelFeed>, batch: &dyn MoveBatch, rewards: &mut Vec<f64>) -> Result<()> {
@@ -86,6 +95,7 @@ impl<'a> Worker<'a> {
             max_moves: plan.max_moves.unwrap_or(plotwright_core::limits::DEFAULT_MOVES),
             large: LargeTiles { downgrade, last_stage: 0 },
             carousel: Carousel::new(shape.stages.len() + 1),
+            rehearsed_ranks: rehearsed_ranks(shape, downgrade),
             moves_beyond: 0,
             rng,
             feed: (plan.goal == LearningGoal::Reward).then(|| ModelFeed::new(plan.strategy)),
@@ -158,7 +168,8 @@ impl<'a> Worker<'a> {
                 (start..end).reduce(|best, lane| if action_value(lane) > action_value(best) { lane } else { best });
             game.is_lost = game.choice.is_none_or(|lane| batch.lost().contains(&lane));
             let reward = game.choice.map_or(0.0, |lane| self.rewards[lane] as f32);
-            game.is_complete = game.choice.is_some_and(|lane| self.places.standing(lane).is_downgraded);
+            let is_rehearsed = game.rehearses.is_some_and(|rank| game.highest_rank >= rank);
+            game.is_complete = game.choice.is_some_and(|lane| is_rehearsed || self.places.standing(lane).is_downgraded);
             match game.choice {
                 Some(lane) if game.is_complete => game.trajectory.end(action_value(lane) as f32, entries),
                 Some(lane) if !game.is_lost => {
@@ -176,41 +187,72 @@ impl<'a> Worker<'a> {
         let mut made = 0;
         // Iterate backwards, because `swap_remove` moves the last game into the place of one that ends.
         for index in (0..self.games.len()).rev() {
-            let game = &mut self.games[index];
-            let mut should_continue = false;
-            if let Some(lane) = game.choice {
-                should_continue = self.boards.play(index, lane, &mut self.rng);
-                game.moves += 1;
-                made += 1;
-                let stage = usize::from(self.places.standing(lane).stage);
-                self.carousel.count_move(stage);
-                self.moves_beyond += u64::from(stage > self.large.last_stage);
-                if stage > game.stage_starts.len() {
-                    game.stage_starts.resize(stage, game.moves);
-                }
-            }
-            if should_continue && !game.is_lost && !game.is_complete && game.moves < self.max_moves {
-                continue;
-            }
-            if game.first_move == 0 {
-                progress.note_score(self.boards.score(index));
-            }
-            let restart = if game.is_lost && game.moves - game.first_move >= MIN_MOVES_TO_RESTART {
-                Some(game.moves - (game.moves - game.first_move) / 4)
-            } else {
-                let stage = self.carousel.next(game.stage_starts.len().min(self.large.last_stage));
-                stage.map(|stage| game.stage_starts[stage - 1]).filter(|&start| start > 0 && start < game.moves)
-            };
-            if let Some(moves) = restart {
-                (game.moves, game.first_move) = (moves, moves);
-                game.stage_starts.retain(|&start| start <= moves);
-                self.boards.rewind(index, moves as usize);
-            } else {
-                self.games.swap_remove(index);
-                self.boards.remove(index);
-                progress.count_game();
+            let choice = self.games[index].choice;
+            made += u64::from(choice.is_some());
+            let can_continue = choice.is_some_and(|lane| self.play_move(index, lane));
+            let game = &self.games[index];
+            if !can_continue || game.is_lost || game.is_complete || game.moves >= self.max_moves {
+                self.end_attempt(index, progress);
             }
         }
         made
+    }
+
+    #[inline]
+    fn play_move(&mut self, index: usize, lane: usize) -> bool {
+        let can_continue = self.boards.play(index, lane, &mut self.rng);
+        let game = &mut self.games[index];
+        game.moves += 1;
+        let stage = usize::from(self.places.standing(lane).stage);
+        self.moves_beyond += u64::from(stage > self.large.last_stage);
+        if game.rehearses.is_none() {
+            self.carousel.count_move(stage);
+            if stage > game.stage_starts.len() {
+                game.stage_starts.resize(stage, game.moves);
+            }
+        }
+        if !self.rehearsed_ranks.is_empty() {
+            let rank = self.boards.highest_rank(index);
+            let is_new = rank > std::mem::replace(&mut game.highest_rank, rank);
+            if is_new && game.rehearses.is_none() && self.rehearsed_ranks.contains(&rank) {
+                self.add_rehearsals(index, rank + 1);
+            }
+        }
+        can_continue
+    }
+
+    #[cold]
+    fn add_rehearsals(&mut self, index: usize, rank: u8) {
+        for _ in 0..REHEARSALS_PER_TILE {
+            let start = RehearsalStart::draw(self.games[index].moves, &mut self.rng);
+            self.boards.add_doubled(index, start.moves as usize, start.first_doubled);
+            self.games.push(Game { rehearses: Some(rank), ..Game::default() });
+        }
+    }
+
+    fn end_attempt(&mut self, index: usize, progress: &Progress) {
+        let game = &mut self.games[index];
+        let is_rehearsal = game.rehearses.is_some();
+        if game.first_move == 0 && !is_rehearsal {
+            progress.note_score(self.boards.score(index));
+        }
+        let restart = if game.is_lost && game.moves - game.first_move >= MIN_MOVES_TO_RESTART {
+            Some(game.moves - (game.moves - game.first_move) / 4)
+        } else {
+            let stage = self.carousel.next(game.stage_starts.len().min(self.large.last_stage));
+            stage.map(|stage| game.stage_starts[stage - 1]).filter(|&start| start > 0 && start < game.moves)
+        };
+        if let Some(moves) = restart {
+            (game.moves, game.first_move) = (moves, moves);
+            game.stage_starts.retain(|&start| start <= moves);
+            self.boards.rewind(index, moves as usize);
+            game.highest_rank = self.boards.highest_rank(index);
+        } else {
+            self.games.swap_remove(index);
+            self.boards.remove(index);
+            if !is_rehearsal {
+                progress.count_game();
+            }
+        }
     }
 }
