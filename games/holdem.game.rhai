@@ -1,5 +1,6 @@
 //! Heads-up limit Texas hold'em, as in the Annual Computer Poker Competition. The payoff is the chips won.
 //!
+//! A record may be written as people do, as in "AhKh raise call / Qh10h2c check", or be lines of an ACPC log.
 //! Each hand opens with all nine of its cards, hidden until their time, so both games of a pair get the same ones.
 const SEATS = 2;
 const GOAL = "score";
@@ -12,6 +13,10 @@ const PRIMITIVES = #{
                 5 flush, 6 full house, 7 four of a kind, 8 straight flush",
     strength: "The share of the rival's possible hands that yours beats on this board, with a tie as half. \
               Before the flop, its chance against a random hand at the showdown.",
+    equity: "Your chance against a random hand at the showdown, with the cards to come, and a tie as half. \
+            On the flop and the turn it is from about 560 sample deals, and so within about 0.02.",
+    board_suited: "The most cards of one suit on the board",
+    board_paired: "Whether the board has two cards of one rank",
     flush_draw: "Whether one more card would give you a flush, with a card still to come",
     straight_draw: "How many ranks would give you a straight, with a card still to come: 1 for a gutshot, \
                    2 for an open end",
@@ -23,6 +28,9 @@ const PRIMITIVES = #{
     pot_odds: "That, as a share of the pot after it: the chance of winning that a call needs",
     can_raise: "Whether the round has room for another raise",
     raises: "The bets and raises of this round",
+    betting: "This hand's moves so far, in binary: a leading 1, then 0 for each call or check and 1 for each raise",
+    round_betting: "The same for this round alone",
+    last_raiser: "Who raised last before this round: 1 for you, -1 for the rival, 0 for nobody",
     rival_raises_in_hand: "The rival's bets and raises in this hand",
     chips: "What you have won in the hands that are over",
     hands_played: "How many hands are over",
@@ -57,6 +65,8 @@ fn start() {
     new_hand(#{
         hand: 0, cards: [], dealt: 0, round: 0, seat: 0, bets: [0, 0], moves_in_round: 0, raises_in_round: 0,
         raises_in_hand: [0, 0],
+        // The seat that raised last in this hand, and the one that did before this round.
+        raiser: UNKNOWN, earlier_raiser: UNKNOWN, betting: 1,
         chips: [0, 0],
         // What each seat has done in the game so far.
         folds: [0, 0], calls: [0, 0], raises: [0, 0], bets_faced: [0, 0],
@@ -78,6 +88,9 @@ fn new_hand(state) {
     state.moves_in_round = 0;
     state.raises_in_round = 0;
     state.raises_in_hand = [0, 0];
+    state.raiser = UNKNOWN;
+    state.earlier_raiser = UNKNOWN;
+    state.betting = 1;
     state.last_move = UNKNOWN;
     state
 }
@@ -118,7 +131,9 @@ fn play(state, move) {
     state.seat = rival;
     state.last_move = move;
     state.moves_in_round += 1;
+    state.betting = 2 * state.betting + to_int(move == RAISE);
     if move == RAISE {
+        state.raiser = seat;
         state.bets[seat] += BET[state.round];
         state.raises[seat] += 1;
         state.raises_in_hand[seat] += 1;
@@ -129,6 +144,7 @@ fn play(state, move) {
     if state.moves_in_round == 1 { return state; }
     if state.round == RIVER { return show_down(state); }
     state.round += 1;
+    state.earlier_raiser = state.raiser;
     state.seat = 1 - small_blind(state);
     state.moves_in_round = 0;
     state.raises_in_round = 0;
@@ -285,6 +301,50 @@ fn strength(state, seat) {
     halves / (2.0 * hands)
 }
 
+// Each unseen card comes next in turn. The other cards are drawn by a generator that starts from the known ones, so
+// that one hand always has one equity.
+fn equity(state, seat) {
+    if state.round == 0 || state.round == RIVER { return strength(state, seat); }
+    let own = own_set(state, seat);
+    let board = board_set(state);
+    let unseen = (0..52).map(|card| card_set(card)).filter(|card| (card & (own | board)) == 0);
+    let random = own | board;
+    let halves = 0;
+    let deals = 0;
+    for next in unseen {
+        for runout in 0..4 {
+            let common = board | next;
+            while common.count_ones() < 5 {
+                random = stirred(random);
+                common |= drawn(unseen, random);
+            }
+            let value = value_of(common | own);
+            for deal in 0..3 {
+                let rival = common;
+                while rival.count_ones() < 7 {
+                    random = stirred(random);
+                    rival |= drawn(unseen, random);
+                }
+                halves += 1 + sign(value - value_of(rival));
+                deals += 1;
+            }
+        }
+    }
+    halves / (2.0 * deals)
+}
+
+// A linear congruential generator, with Knuth's constants. Its high bits are the good ones.
+fn stirred(random) { random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407) }
+
+fn drawn(cards, random) { cards[(random.unsigned_shift_right(32) * cards.len()) >> 32] }
+
+fn board_suited(state, seat) {
+    let board = board_set(state);
+    (0..4).map(|suit| ranks_in(board, suit).count_ones()).max()
+}
+
+fn board_paired(state, seat) { all_ranks(board_set(state)).count_ones() < BOARD_CARDS[state.round] }
+
 // A draw counts only while it can still come, and would be a better hand.
 fn can_draw_to(class, state, seat) { state.round > 0 && state.round < RIVER && hand_class(state, seat) < class }
 
@@ -324,6 +384,14 @@ fn can_raise(state, seat) { state.raises_in_round < MOST_RAISES[state.round] }
 
 fn raises(state, seat) { state.raises_in_round }
 
+fn betting(state, seat) { state.betting }
+
+fn round_betting(state, seat) { (1 << state.moves_in_round) + state.betting % (1 << state.moves_in_round) }
+
+fn last_raiser(state, seat) {
+    if state.earlier_raiser == UNKNOWN { 0 } else if state.earlier_raiser == seat { 1 } else { -1 }
+}
+
 fn rival_raises_in_hand(state, seat) { state.raises_in_hand[1 - seat] }
 
 fn chips(state, seat) { state.chips[seat] }
@@ -354,6 +422,14 @@ fn card_names() {
 
 fn move_name(state, move) { if state.dealt < CARDS { CARD_NAMES[move] } else { ["fold", "call", "raise"][move] } }
 
+fn other_names(state, move) {
+    if state.dealt < CARDS { return if move >> 2 == 8 { [`10${SUITS[move & 3]}`] } else { [] }; }
+    let is_open = to_call(state, state.seat) == 0;
+    if move == CALL { return if is_open { ["c", "check", "x"] } else { ["c"] }; }
+    if move == RAISE { return if state.raises_in_round == 0 { ["r", "bet", "b"] } else { ["r"] }; }
+    ["f"]
+}
+
 fn named(cards, first, count) {
     let names = cards.extract(first, count).map(|card| if card == UNKNOWN { "--" } else { CARD_NAMES[card] });
     names.reduce(|text, name| `${text} ${name}`, "")
@@ -382,4 +458,103 @@ fn draw(state) {
     rows.push("board " + named(state.last_cards, FIRST_OF_BOARD, 5));
     rows.push(`shown ${named(state.last_cards, 0, 2)} v${named(state.last_cards, 2, 2)}`);
     rows
+}
+
+// ---- Records. Each hand is put in the order of the rules: nine cards, with `?` for an unknown one, and the moves.
+
+const MOVE_WORDS = #{
+    f: "fold", fold: "fold", folds: "fold", c: "call", "call": "call", calls: "call", x: "check", check: "check",
+    checks: "check", r: "raise", raise: "raise", raises: "raise", b: "bet", bet: "bet", bets: "bet",
+};
+const IDLE_WORDS = ["", "preflop", "pre-flop", "flop", "turn", "river", "board", "vs", "v"];
+const SPELLINGS = #{
+    "10": "t", "♣": "c", "♦": "d", "♥": "h", "♠": "s", "♧": "c", "♢": "d", "♡": "h", "♤": "s", "\uFE0F": "",
+};
+
+fn read_moves(text) {
+    let logged = text.split("\n").filter(|line| "STATE:" in line);
+    let hands = if logged.is_empty() { hands_in(words_of(text)) } else { logged.map(|line, n| logged_hand(line, n)) };
+    let names = [];
+    for hand in hands {
+        let cards = hand.holes + hand.board;
+        if !hand.moves.is_empty() { cards.pad(CARDS, "?"); }
+        names += cards + hand.moves;
+    }
+    names
+}
+
+// The names of a text's cards and moves, in order.
+fn words_of(text) {
+    text.make_lower();
+    for written in SPELLINGS.keys() { text.replace(written, SPELLINGS[written]); }
+    for mark in "/|:;,.[]()" { text.replace(mark, " "); }
+    let words = [];
+    for word in text.split().filter(|word| word !in IDLE_WORDS) {
+        let rest = word;
+        while rest != "" {
+            let part = if rest in MOVE_WORDS { rest } else { rest.sub_string(0, 2) };
+            let card = part.sub_string(0, 1).to_upper() + part.sub_string(1);
+            if part != "??" && card !in CARD_NAMES && part !in MOVE_WORDS { part = rest.sub_string(0, 1); }
+            if part in MOVE_WORDS {
+                words.push(MOVE_WORDS[part]);
+            } else if part == "??" || part == "?" {
+                words.push("?");
+            } else if card in CARD_NAMES {
+                words.push(card);
+            } else {
+                throw `"${word}" is no card, such as Ah or 10d, and no move: fold, check, call, bet or raise`;
+            }
+            rest = rest.sub_string(part.len());
+        }
+    }
+    words
+}
+
+// Follows the betting, to tell where a hand ends and whether a card comes at its time.
+fn hands_in(words) {
+    let hands = [];
+    let state = start();
+    for word in words {
+        if hands.len() == state.hand { hands.push(#{ holes: [], board: [], moves: [] }); }
+        let hand = hands[-1];
+        let due = BOARD_CARDS[state.round];
+        if word in MOVE_WORDS {
+            if hand.holes.len() in [1, 3] { throw "a seat has two cards; write ?? for one that is not known"; }
+            if hand.board.len() in [1, 2] { throw "the flop has three cards; write ?? for one that is not known"; }
+            hand.board.pad(due, "?");
+            hand.moves.push(word);
+            state.dealt = CARDS;
+            state = play(state, if word == "fold" { FOLD } else if word in ["call", "check"] { CALL } else { RAISE });
+        } else if hand.moves.is_empty() && hand.holes.len() < FIRST_OF_BOARD {
+            hand.holes.push(word);
+        } else if hand.board.len() < (if hand.moves.is_empty() { 5 } else { due }) {
+            hand.board.push(word);
+        } else {
+            throw `${word} comes too early: the betting before it is not over`;
+        }
+        hands[-1] = hand;
+    }
+    // Two cards alone are those of the seat that is to move at the end.
+    let is_second = state.dealt == CARDS && state.seat == 1;
+    hands.map(|hand| {
+        if is_second && hand.holes.len() == 2 { hand.holes = ["?", "?"] + hand.holes; }
+        if !hand.moves.is_empty() { hand.holes.pad(FIRST_OF_BOARD, "?"); }
+        hand
+    })
+}
+
+// As in `STATE:0:rrc/rf:AhKh|7c7d/QhJh2c:-30|30:a|b`. The big blind's cards come first, and the seats take turns at it.
+fn logged_hand(line, number) {
+    let fields = line.split(":");
+    let first = if "MATCHSTATE:" in line { 3 } else { 2 };
+    if fields.len() < first + 2 || fields[first + 1].split("/")[0].split("|").len() != 2 {
+        throw "a line of a log for two is like STATE:0:rrc/rf:AhKh|7c7d/QhJh2c";
+    }
+    if fields[first].to_chars().some(|letter| letter !in "fcr/") {
+        throw `the moves of limit hold'em are f, c and r, and this has ${fields[first]}`;
+    }
+    let cards = fields[first + 1].split("/");
+    let holes = cards.shift().split("|").map(|hole| if hole == "" { ["?", "?"] } else { words_of(hole) });
+    let board = cards.reduce(|all, street| all + words_of(street), []);
+    #{ holes: holes[1 - number % 2] + holes[number % 2], board: board, moves: words_of(fields[first]) }
 }

@@ -22,8 +22,9 @@ macro_rules! embed_model {
     };
 }
 
-/// `connect4` as it was before it had `in_a_row`, without and with its `GOAL`.
-const EARLIER_TEXTS: [u64; 2] = [0x62a4_89b3_6183_9a25, 0xf85e_9627_ecb1_b6db];
+/// `connect4` before it had `in_a_row`, and `holdem` before it had `equity`, each without and with its `GOAL`.
+const EARLIER_TEXTS: [u64; 4] =
+    [0x62a4_89b3_6183_9a25, 0xf85e_9627_ecb1_b6db, 0x8ad2_5ac9_a206_b69d, 0x335d_a3b8_b199_4f34];
 
 static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     let tetris = Tetris::game(embed!("rules", ".ron": classic, battle, guideline, ppt, tetrio, jstris));

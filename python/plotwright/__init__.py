@@ -19,8 +19,8 @@ from ._entrants import Entrant, Strategy
 from ._environments import aec_env, gym_env, parallel_env, vector_env
 from ._errors import ArgumentError, Error, FileError, GameError, InputError, Interrupted, ScriptError
 from ._progress import Progress
-from ._results import Comparison, Explanation, Played, Replay, Results, Trained, Tuned
-from ._workflows import compare, explain, load, play, tournament, train, tune
+from ._results import Comparison, Explanation, Exploitability, Played, Replay, Results, Trained, Tuned
+from ._workflows import compare, explain, exploit, load, play, tournament, train, tune
 
 __all__ = [
     "CHANCE",
@@ -31,6 +31,7 @@ __all__ = [
     "Entrant",
     "Error",
     "Explanation",
+    "Exploitability",
     "FileError",
     "Game",
     "GameError",
@@ -54,6 +55,7 @@ __all__ = [
     "aec_env",
     "compare",
     "explain",
+    "exploit",
     "gym_env",
     "load",
     "parallel_env",

@@ -247,5 +247,18 @@ class Trained(Answer):
         return _frame(self.curve)
 
 
-for _public in (Replay, Played, Results, Comparison, Explanation, Tuned, Trained):
+class Exploitability(Answer):
+    """What `exploit` found. Unless it is `exact`, the `exploitability` is a lower bound with a `stderr`."""
+
+    exploitability: float
+    exact: bool
+    stderr: float
+    situations: list[dict[str, Any]]
+
+    def to_pandas(self) -> "DataFrame":
+        """The situations in which the entrant loses most."""
+        return _frame(self.situations)
+
+
+for _public in (Replay, Played, Results, Comparison, Explanation, Exploitability, Tuned, Trained):
     _public.__module__ = "plotwright"

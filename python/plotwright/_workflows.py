@@ -15,7 +15,7 @@ from . import _core
 from ._entrants import Entrant, InMemory, Rules, Strategy, listed, to_rust
 from ._errors import ArgumentError, Error, InputError, Interrupted
 from ._progress import Listener, Progress
-from ._results import Comparison, Explanation, Played, Results, Trained, Tuned
+from ._results import Comparison, Explanation, Exploitability, Played, Results, Trained, Tuned
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -127,6 +127,13 @@ class TrainOptions(GameOptions, total=False):
     executor: Executor | Client
 
 
+class ExploitOptions(Options, total=False):
+    minutes: float
+    games: int
+    max_moves: int
+    threads: int
+
+
 def play(entrant: Entrant, **options: Unpack[PlayOptions]) -> Played:
     """Plays games of one entrant alone. If the game needs several seats, it takes them all.
 
@@ -229,6 +236,17 @@ def train(
     run = _Run(options)
     subject, rivals = run.entrant(entrant), [run.entrant(rival) for rival in listed(against)]
     return run.finish(lambda: _core.train(subject, rivals, run.options, run.listener), Trained)
+
+
+def exploit(entrant: Entrant, **options: Unpack[ExploitOptions]) -> Exploitability:
+    """Measures what a best reply to the entrant gains: exactly in a small game, and as a lower bound in a large one.
+
+    >>> round(exploit("random_kuhn").exploitability, 6)
+    0.458333
+    """
+    run = _Run(options, can_spread=False)
+    subject = run.entrant(entrant)
+    return run.finish(lambda: _core.exploit(subject, run.options, run.listener), Exploitability)
 
 
 def load(folder: PathLike, *shards: PathLike, rank: Ranking | None = None) -> Results:

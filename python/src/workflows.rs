@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use plotwright::{Compare, Error, Explain, Format, Play, Ranking, Registry, Rules, Tournament, Train, Tune};
+use plotwright::{Compare, Error, Explain, Exploit, Format, Play, Ranking, Registry, Rules, Tournament, Train, Tune};
 use plotwright_search::SettingValue;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -178,14 +178,30 @@ pub fn train(
     options: Bound<'_, PyDict>,
     listener: &Bound<'_, PyAny>,
 ) -> PyResult<Answer> {
-    if ["games", "minutes"].iter().all(|name| options.get_item(name).is_ok_and(|it| it.is_some_and(|it| !it.is_none())))
-    {
-        return Err(raised(Error::usage("give `minutes` or `games`, but not both")));
-    }
+    check_one_budget(&options)?;
     let mut keywords = Keywords::new(options);
     let mut train = rivals.into_iter().fold(Train::new(entrant.inner), |train, rival| train.against(rival.inner));
     pass_for_games!(train, keywords);
     pass!(train, keywords; rank: Ranking, minutes: f64, test_games: u64, executor: Cluster);
     keywords.beside(&["against", "cluster", "progress"]).finish("`train`")?;
     run!(listener, train => train.run().map(|trained| Answer::new(&trained, &trained.json())))
+}
+
+#[pyfunction]
+pub fn exploit(entrant: Entrant, options: Bound<'_, PyDict>, listener: &Bound<'_, PyAny>) -> PyResult<Answer> {
+    check_one_budget(&options)?;
+    let mut keywords = Keywords::new(options);
+    let mut exploit = Exploit::new(entrant.inner);
+    pass_common!(exploit, keywords);
+    pass!(exploit, keywords; minutes: f64, games: u64, max_moves: u64, threads: usize);
+    keywords.beside(&["progress"]).finish("`exploit`")?;
+    run!(listener, exploit => exploit.run().map(|found| Answer::new(&found, &found.json())))
+}
+
+fn check_one_budget(options: &Bound<'_, PyDict>) -> PyResult<()> {
+    let is_given = |name: &&str| options.get_item(name).is_ok_and(|it| it.is_some_and(|it| !it.is_none()));
+    if ["games", "minutes"].iter().all(is_given) {
+        return Err(raised(Error::usage("give `minutes` or `games`, but not both")));
+    }
+    Ok(())
 }

@@ -17,8 +17,8 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use plotwright_core::{Error, ErrorKind, Registry, cancel, threads};
 
 use self::commands::{
-    bench, bot, check, compare, explain, list, lsp, new, perft, play, primitives, replay, report, rules, serve,
-    tournament, train, tune, watch,
+    bench, bot, check, compare, explain, exploit, list, lsp, new, perft, play, primitives, replay, report, rules,
+    serve, tournament, train, tune, watch,
 };
 use self::game_options::GameOptions;
 
@@ -60,6 +60,7 @@ enum Command {
     New(new::New),
     Check(check::Check),
     Explain(explain::Explain),
+    Exploit(exploit::Exploit),
     List(list::List),
     Primitives(primitives::Primitives),
     Rules(rules::ShowRules),
@@ -120,6 +121,7 @@ fn run(matches: &ArgMatches, registry: &Registry) -> Result<()> {
         Command::New(command) => command.run(registry),
         Command::Check(command) => command.run(registry),
         Command::Explain(command) => command.run(registry, own),
+        Command::Exploit(command) => command.run(registry),
         Command::List(command) => command.run(registry),
         Command::Primitives(command) => command.run(registry),
         Command::Rules(command) => command.run(registry),

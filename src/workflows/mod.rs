@@ -6,6 +6,7 @@ pub mod options;
 
 pub mod compare;
 pub mod explain;
+pub mod exploit;
 pub mod folder;
 #[cfg(feature = "cli")]
 mod ladder;

@@ -22,7 +22,7 @@ pub enum Stage {
     Playing,
     /// One generation of tuning, or the final test. It is counted in percent.
     Tuning,
-    /// Training, counted in percent.
+    /// Training a model, or a reply that exploits a script. It is counted in percent.
     Training,
     /// The games that test a trained model.
     Testing,

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use plotwright_arena::{Contestant, EntrantSpec, OutsideBot, Ready, Roster, RosterOptions, silent};
 use plotwright_core::text::{counted, grouped, printable};
-use plotwright_core::{Contest, Error, ErrorKind, LearningGoal, Ranking, Result, cancel, limits};
-use plotwright_language::ModelChoice;
+use plotwright_core::{Contest, Error, ErrorKind, Interests, LearningGoal, Ranking, Result, cancel, limits};
+use plotwright_language::{LoadOptions, ModelChoice};
 use plotwright_learn::{Budget, EvaluationResult, ModelOutput, Plan, SaveStatus, TrainingEvent, goal_of, ranking_of};
 use plotwright_script::{Strategy, StrategySpec};
-use plotwright_ui::format::with_error;
+use plotwright_ui::format::{figure, with_error};
 use plotwright_ui::text::curve;
 use serde_json::{Value, json};
 
@@ -103,19 +103,23 @@ impl Train {
         strategy.announce(&options.log());
         let goal = goal_of(&strategy)?;
         let rivals = self.rivals(&strategy)?;
-        if options.executor.is_some() && strategy.program().policy_shape().is_none() {
+        let has_policy = strategy.program().policy_shape().is_some();
+        if options.executor.is_some() && !has_policy {
             return Err(Error::usage("only a `MODEL` with `policy: true` is trained on a cluster")
                 .help("other models learn from each move as it is played, so they train on this machine's cores"));
         }
+        let is_solved = goal == LearningGoal::Equilibrium;
         let own_ranking = strategy.rules().properties().objective.ranking;
-        if strategy.program().policy_shape().is_some() && options.rank.is_some_and(|rank| rank != own_ranking) {
-            return Err(Error::usage("a policy learns what its game is played for, which `--rank` cannot change")
+        if (has_policy || is_solved) && options.rank.is_some_and(|rank| rank != own_ranking) {
+            return Err(Error::usage("this model learns what its game is played for, which `--rank` cannot change")
                 .help("set `GOAL` in the game"));
         }
         let mut output = ModelOutput::claim(&strategy)?;
         let seed = options.seed_or(output.earlier_history().map(|earlier| earlier.seed));
         let ranking = ranking_of(&strategy, options.rank, &output);
-        let opening = options.varied_config(strategy.rules())?.opening;
+        // A mixed strategy varies its games by itself.
+        let config = if is_solved { options.config(strategy.rules()) } else { options.varied_config(strategy.rules()) };
+        let opening = config?.opening;
         let max_moves = options.max_moves;
         let plan = Plan { strategy: &strategy, spec: &spec, goal, ranking, rivals: &rivals, seed, max_moves, opening };
         announce(&plan, &output, options);
@@ -139,12 +143,17 @@ impl Train {
                 "interrupted; what was learned is in {file}, and the same command goes on from there"
             ));
         }
-        let Some(evaluation) = cancel::unless_cancelled(self.evaluate(&plan, seconds))? else {
+        let trained = StrategySpec {
+            options: LoadOptions { model: ModelChoice::Declared, ..spec.options.clone() },
+            ..spec.clone()
+        };
+        let test = || trained.load().and_then(|trained| Ok((self.evaluate(&plan, &trained, seconds)?, trained)));
+        let Some((evaluation, trained)) = cancel::unless_cancelled(test())? else {
             return cancelled(format!("the final measurement was interrupted; the model is in {file}"));
         };
         let unit = &evaluation.unit;
         let test_mean = evaluation.metrics.mean();
-        let json = json!({
+        let mut json = json!({
             "file": file,
             "goal": goal,
             "rank": ranking,
@@ -163,7 +172,18 @@ impl Train {
                 "stderr": evaluation.metrics.stderr(),
             },
         });
-        let text = format!("{}{}Wrote {}\n", curve::text(&history), verdict(&evaluation, unit), printable(&file));
+        let mut text = curve::text(&history);
+        if let Some(situations) = trained.model().and_then(|model| model.shape.situations()) {
+            let exact = history.curve.last().filter(|_| !history.is_sampled).map(|point| point.mean);
+            json["situations"] = situations.count().into();
+            json["exploitability"] = exact.into();
+            text += &format!("It tells {} apart", counted(situations.count() as u64, "situation"));
+            text += &exact.map_or_else(
+                || "; `plotwright exploit` bounds its exploitability.\n".to_owned(),
+                |exact| format!(", and has {} {}.\n", figure(exact), history.unit),
+            );
+        }
+        text += &format!("{}Wrote {}\n", verdict(&evaluation, unit), printable(&file));
         Ok(Trained { file: output.path.clone(), games: history.games, test_mean, text, json })
     }
 
@@ -182,13 +202,11 @@ impl Train {
         self.rivals.iter().map(rival).collect()
     }
 
-    fn evaluate(&self, plan: &Plan<'_>, seconds: f64) -> Result<EvaluationResult> {
-        let mut spec = plan.spec.clone();
-        spec.options.model = ModelChoice::Declared;
+    fn evaluate(&self, plan: &Plan<'_>, trained: &Strategy, seconds: f64) -> Result<EvaluationResult> {
         let [least, most] = EVALUATION_SECONDS;
         let time = Duration::from_secs_f64((EVALUATION_TIME_FRACTION * seconds).clamp(least, most));
         let tick = |games: u64| self.options.report(Stage::Testing, games, self.test_games, String::new());
-        let result = plan.evaluate(&spec.load()?, self.test_games, time, &self.options.pool(), tick)?;
+        let result = plan.evaluate(trained, self.test_games, time, &self.options.pool(), tick)?;
         cancel::check().map(|()| result)
     }
 }
@@ -206,7 +224,7 @@ impl fmt::Display for Trained {
     }
 }
 
-fn time_budget(minutes: f64) -> Result<Budget> {
+pub(super) fn time_budget(minutes: f64) -> Result<Budget> {
     if !(0.001..=limits::TRAINING_MINUTES).contains(&minutes) {
         return Err(Error::usage("give a number of minutes from 0.001 to a million"));
     }
@@ -223,17 +241,27 @@ fn announce(plan: &Plan<'_>, output: &ModelOutput, options: &Options) {
         LearningGoal::Reward => "the rewards still to come",
         LearningGoal::Survival => "how to survive",
         LearningGoal::Result => "how a game will end",
+        LearningGoal::Equilibrium => "how often to play each move",
     };
+    let is_solved = plan.goal == LearningGoal::Equilibrium;
     let rules = plan.strategy.rules().to_string();
     // The size of a policy network depends on the numbers that its inputs turn out to hold.
-    let size =
-        if has_policy { "by self-play".to_owned() } else { format!("({} numbers)", grouped(output.shape.numbers())) };
+    let is_self_taught = has_policy || is_solved;
+    let size = if is_self_taught {
+        "by self-play".to_owned()
+    } else {
+        format!("({} numbers)", grouped(output.shape.numbers()))
+    };
     options.tell(format_args!("training {} {size} under {rules}, to learn {aim}", output.path.display()));
-    if has_policy && !plan.rivals.is_empty() {
-        options.note("a policy learns from its own games, and meets `--against` only in the closing test");
+    if is_self_taught && !plan.rivals.is_empty() {
+        options.note("this model learns from its own games, and meets `--against` only in the closing test");
+    }
+    let properties = plan.strategy.rules().properties();
+    if is_solved && (*properties.seats.end() != 2 || properties.objective.interests != Interests::Opposed) {
+        options.note("this is not a game of two opposed seats, so nothing is guaranteed: it may reach no equilibrium");
     }
     let Some(earlier) = output.earlier_history() else { return };
-    options.tell(format_args!("going on from {}", counted(earlier.games, "game")));
+    options.tell(format_args!("going on from {}", counted(earlier.games, earlier.counts())));
     if earlier.rules != rules {
         options.note(format!("it was last trained under {}", printable(&earlier.rules)));
     }
@@ -242,6 +270,9 @@ fn announce(plan: &Plan<'_>, output: &ModelOutput, options: &Options) {
             "it has learned to play for {}, and goes on so; another `file` starts afresh",
             plan.ranking.name()
         ));
+    }
+    if is_solved {
+        return;
     }
     if let Some(edited) = plan.strategy.edits_since(&earlier.code, earlier.goal) {
         options.note(format!(
@@ -255,11 +286,14 @@ fn announce(plan: &Plan<'_>, output: &ModelOutput, options: &Options) {
 
 fn status_line(SaveStatus { elapsed, history, scores }: &SaveStatus) -> String {
     let seconds = elapsed.as_secs();
-    let mut line = format!("{:>3}:{:02}  saved after {}", seconds / 60, seconds % 60, counted(history.games, "game"));
+    let mut line =
+        format!("{:>3}:{:02}  saved after {}", seconds / 60, seconds % 60, counted(history.games, history.counts()));
     line += &format!(" and {}", counted(history.moves, "move"));
     if scores.count > 0 {
         line += &format!("; lately {} {}", with_error(scores.mean(), scores.stderr()), history.unit);
-    } else if let Some(point) = history.curve.last().filter(|_| history.has_policy) {
+    } else if let Some(point) = history.curve.last()
+        && (history.has_policy || history.goal == LearningGoal::Equilibrium)
+    {
         line += &format!("; {} {}", with_error(point.mean, point.stderr), history.unit);
     }
     line

@@ -1,4 +1,8 @@
 //! Passes or bets, with even odds.
 const GAME = "kuhn";
 
-fn choose(turn, w) { pick(turn.moves) }
+fn choose(turn, w) {
+    let odds = #{};
+    for step in turn.moves { odds[step.name] = 1; }
+    odds
+}

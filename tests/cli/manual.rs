@@ -82,7 +82,7 @@ fn every_command_has_an_example_and_a_line_in_the_manual() {
         .filter_map(|line| line.split(' ').next())
         .filter(|word| !["", "help"].contains(word))
         .collect();
-    assert_eq!(commands.len(), 20);
+    assert_eq!(commands.len(), 21);
     for command in commands {
         assert!(
             desk.run(&format!("{command} --help")).contains(&format!("  plotwright {command}"))

@@ -31,6 +31,6 @@ pub use explorer::{BatchAtDepth, Explorer, Handle, PrimitiveColumns, depth_of_bo
 pub use layout::{Input, Layout};
 pub use lower::{ArrayCapacity, Lowered, Target, lower_function};
 pub use machine::{FunctionCall, HookCall, Machine};
-pub use rule_signature::{Fusion, Returns, RuleSignature, TURN_HEADER, hash_step};
+pub use rule_signature::{Fusion, Returns, RuleSignature, TURN_HEADER};
 pub use shape::{Field, Length, MOST_MOVES, RECORD_FIELD, Shape};
 pub use words::{StringTable, StringTables};

@@ -49,15 +49,6 @@ pub enum Returns {
     Hash,
 }
 
-/// An odd number with no pattern in its bits: 2^64 divided by the golden ratio.
-pub(crate) const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
-
-/// Adds one number to a hash, which starts as 0. An array or a map adds its items, and then its length.
-pub fn hash_step(hash: u64, number: u64) -> u64 {
-    let product = (hash ^ number).wrapping_add(1).wrapping_mul(HASH_FACTOR);
-    product ^ (product >> 32)
-}
-
 impl RuleSignature<'_> {
     pub(super) fn cells_of_result(&self) -> usize {
         match self.returns {

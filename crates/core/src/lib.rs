@@ -17,7 +17,7 @@ pub mod threads;
 mod turn_game;
 
 pub use agent::decision::{
-    Candidate, Cost, Decision, Explanation, Factors, PrimitiveValue, Share, Stats, Trace, Wanted,
+    Candidate, Cost, Decision, Explanation, Factors, Fit, PrimitiveValue, Share, Situation, Stats, Trace, Wanted,
 };
 pub use agent::player::{Agent, AgentPlayer, Memory, Player, PonderListener, PonderUpdate};
 pub use agent::policy::{Chooser, Pick, Policy};
@@ -32,6 +32,7 @@ pub use game::picture::{Picture, PictureArea, PictureCell};
 pub use game::position::{Position, Turn, TurnFields, TurnValue, WrittenPosition, perft, view_of};
 pub use game::primitive::{Primitive, PrimitiveKind, ValueType};
 pub use game::properties::{Clock, Contest, DepthLimit, Properties, Secrets, Square};
+pub use game::recall::{HASH_FACTOR, Knowledge, Recall, hash_step, situation_key};
 pub use game::rule_set::{Exporter, GameScript, Notation, RuleSet, Variant};
 pub use game::state_layout::{ScriptState, StateField, StateLayout};
 pub use game::written_view::{Viewer, WrittenView};
@@ -40,7 +41,7 @@ pub use lookahead::batch::{
     RowScoreTable, RowScores, ScriptBoards, SpareBatch, SquareBoards, Successor, TurnBoard, Weighted, chance_is_due,
     no_moves_of, reuse_batch,
 };
-pub use lookahead::forked_line::line_of;
+pub use lookahead::forked_line::{line_of, referee_line};
 pub use lookahead::line::Line;
 pub use lookahead::memo::{EvaluatorId, ValueCache};
 pub use lookahead::tree::{BoardEvaluator, Chance, Horizon, LeafFastPath, Mean, NodeId, ROOT, Tree, larger, reuse};

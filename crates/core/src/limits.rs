@@ -64,6 +64,14 @@ pub const TRAINING_PLAYOUTS: usize = 100_000;
 pub const SYMMETRIES: usize = 64;
 pub const NETWORK_LAYERS: usize = 4;
 pub const LAYER_UNITS: usize = 512;
+/// The situations of a solved model, and the numbers in each.
+pub const SITUATIONS: usize = 3_000_000;
+pub const SITUATION_NUMBERS: usize = 100;
+/// A game with more positions than this is solved by sampling, and its exploitability is only bounded.
+pub const WHOLE_TREE_POSITIONS: u64 = 20_000_000;
+/// The positions that one pass of sampling may visit, and the moves of one game that is solved.
+pub const SAMPLED_PASS_POSITIONS: u64 = 1_000_000;
+pub const SOLVED_GAME_MOVES: usize = 10_000;
 pub const TRAINING_MINUTES: f64 = 1_000_000.0;
 
 /// The seats of a scripted game.

@@ -1,6 +1,7 @@
 //! Threads and stacks for running scripts. Rhai recurses on the native stack, so a script needs a large one.
 
 use std::cell::{Cell, RefCell};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, JoinHandle, Scope, ScopedJoinHandle};
 
 use crate::{Error, ErrorKind, Result, cancel, limits};
@@ -26,6 +27,11 @@ impl Drop for CleanUpOnDrop {
 /// would run later than that. Returns false, and does nothing, on a thread that was started elsewhere.
 pub fn at_end_of_thread(clean_up: fn()) -> bool {
     CLEAN_UPS.with_borrow_mut(|clean_ups| clean_ups.as_mut().map(|clean_ups| clean_ups.push(clean_up)).is_some())
+}
+
+/// Locks a mutex, even if a thread panicked while holding it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Starts a thread that can run scripts. It inherits this thread's cancel token.

@@ -15,6 +15,7 @@ pub use check::host::{
     BOARD_METHODS, NAME, STATE, STEP_FIELDS, turn_fields, unknown_field, unknown_primitive, unknown_weight,
 };
 pub use check::mentions::Mentions;
+pub use check::model::equilibrium::{POLICY, SITUATION, check_game as check_has_equilibria};
 pub use check::model::network::{InputKind, NetworkInput};
 pub use check::model::{LEARNED, LEARNED_HELP, ModelDeclaration};
 pub use check::primitives::{PrimitiveSet, PrimitiveSource};

@@ -1,12 +1,15 @@
-//! Improves a strategy by playing games: tunes its weights with CMA-ES, or trains its model by reinforcement learning.
+//! Improves a strategy by playing games: tunes its weights with CMA-ES, trains its model by reinforcement learning,
+//! or solves its game.
 
 mod checkpoint;
 mod cma;
+mod equilibrium;
 mod space;
 mod training;
 mod tuning;
 
 pub use checkpoint::Checkpoint;
+pub use equilibrium::exploit::{Exploitation, Leak, Method, exploit};
 pub use space::{Space, quoted};
 pub use training::Plan;
 pub use training::evaluation::EvaluationResult;

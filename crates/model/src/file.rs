@@ -11,7 +11,7 @@ use safetensors::tensor::{Metadata, TensorView};
 
 use crate::header::{Header, damaged};
 use crate::stored_tensors::Stored;
-use crate::{Floats, Model, Precision, Shape, stored_tensors};
+use crate::{Floats, Form, Model, Precision, Shape, Situations, stored_tensors};
 
 pub const EXTENSION: &str = "safetensors";
 /// A safetensors file begins with the length of its JSON header, in this many bytes.
@@ -32,14 +32,16 @@ pub fn read_file(path: &Path, shape: &Shape) -> Result<Model> {
 /// Reads a model. A file that was made for another shape is refused before its tensors are read.
 pub fn read(mut file: impl Read + Seek, shape: &Shape, name: &str) -> Result<Model> {
     let contents = read_contents(&mut file, name)?;
-    let (header, shape) = Header::read(contents.metadata().as_ref(), shape, name)?;
-    let tensors = shape.tensors();
-    let layout = stored_tensors::check(&contents, &tensors, header.unit.is_some(), name)?;
-
+    let (header, mut shape) = Header::read(contents.metadata().as_ref(), shape, name)?;
     let failure = || Error::io("read", Path::new(name));
     let data_start = file.stream_position().map_err(failure())?;
+    if let Form::Equilibrium(solved) = &mut shape.form {
+        solved.situations = read_situations(&mut file, &contents, data_start, name)?.into();
+    }
+    let layout = stored_tensors::check(&contents, &shape, header.unit.is_some(), name)?;
+
     let mut numbers = Floats::zeros(shape.numbers())?;
-    for tensor in &tensors {
+    for tensor in &shape.tensors() {
         let numbers = &mut numbers[tensor.span()];
         let Some(info) = contents.info(&tensor.name) else {
             numbers.fill(tensor.default.unwrap_or(0.0));
@@ -57,6 +59,28 @@ pub fn read(mut file: impl Read + Seek, shape: &Shape, name: &str) -> Result<Mod
         return Err(damaged(name, "its numbers do not match its fingerprint"));
     }
     Ok(model)
+}
+
+fn read_situations(
+    file: &mut (impl Read + Seek),
+    contents: &Metadata,
+    data_start: u64,
+    name: &str,
+) -> Result<Situations> {
+    let mut tensors: [Vec<i64>; 4] = Default::default();
+    for (tensor, integers) in Situations::TENSORS.into_iter().zip(&mut tensors) {
+        let info = contents.info(tensor).ok_or_else(|| damaged(name, format_args!("it has no tensor `{tensor}`")))?;
+        if info.shape.iter().product::<usize>() > limits::MODEL_NUMBERS {
+            return Err(damaged(name, format_args!("`{tensor}` is too large for a model")));
+        }
+        let (start, end) = info.data_offsets;
+        let mut bytes = vec![0; end - start];
+        let read = file.seek(SeekFrom::Start(data_start + start as u64)).and_then(|_| file.read_exact(&mut bytes));
+        read.map_err(Error::io("read", Path::new(name)))?;
+        *integers = stored_tensors::integers(info.dtype, &bytes)
+            .ok_or_else(|| damaged(name, format_args!("`{tensor}` must hold signed integers")))?;
+    }
+    Situations::of_tensors(tensors).ok_or_else(|| damaged(name, "its `lengths` do not add up to its `items`"))
 }
 
 /// Reads the safetensors header, and leaves the file positioned at the start of the tensor data.
@@ -124,6 +148,11 @@ pub fn file_bytes(model: &Model) -> Result<Vec<u8>> {
     for tensor in model.shape.tensors() {
         let data = &bytes[width * tensor.start..width * tensor.end()];
         views.push((tensor.name, TensorView::new(dtype, tensor.lengths, data).map_err(Error::io("write", path))?));
+    }
+    let situations = model.shape.situations().into_iter().flat_map(Situations::as_tensors);
+    let situations = Vec::from_iter(situations.map(|tensor| (tensor.len(), stored_tensors::narrowest(&tensor))));
+    for (name, (length, (dtype, data))) in Situations::TENSORS.into_iter().zip(&situations) {
+        views.push((name.to_owned(), TensorView::new(*dtype, vec![*length], data).map_err(Error::io("write", path))?));
     }
     let metadata = Header::metadata_of(model).map_err(Error::io("write", path))?;
     safetensors::serialize(views, Some(metadata)).map_err(Error::io("write", path))

@@ -90,6 +90,9 @@ impl Header {
             if own != wanted && key == "side" {
                 return Some(format!("a board of size {own}, not {wanted}"));
             }
+            if own != wanted && key == "situation" {
+                return Some(format!("a script {} `situation`", if wanted == true { "with no" } else { "with a" }));
+            }
             if own != wanted {
                 return Some(format!("a `MODEL` with `{key}: {own}`"));
             }

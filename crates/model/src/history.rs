@@ -32,7 +32,17 @@ pub struct History {
     /// True if the model has a policy. Its curve then measures it with the small search of self-play.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_policy: bool,
+    /// True if an equilibrium was last solved by sampling, and not over the whole tree.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_sampled: bool,
     pub curve: Vec<CurvePoint>,
+}
+
+impl History {
+    /// What `games` counts.
+    pub fn counts(&self) -> &'static str {
+        if self.goal == LearningGoal::Equilibrium { "iteration" } else { "game" }
+    }
 }
 
 /// One point of the learning curve: how well the model played since the previous point.

@@ -1,6 +1,7 @@
-//! Learned evaluation functions (n-tuple tables and small networks): their shapes, their arithmetic and their files.
-//! The `learn` crate trains them.
+//! Learned evaluation functions (n-tuple tables and small networks) and solved strategies: their shapes, their
+//! arithmetic and their files. The `learn` crate trains them.
 
+mod equilibrium;
 mod file;
 mod header;
 mod history;
@@ -16,6 +17,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+pub use equilibrium::{EquilibriumShape, Situations, places_in};
 pub use file::{EXTENSION, file_bytes, read, read_file, write_file};
 pub use history::{CurvePoint, History};
 pub use loaded::{Evaluator, Model, Precision};

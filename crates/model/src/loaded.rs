@@ -1,7 +1,7 @@
 //! A model in memory. It never changes, so any number of threads and strategies can share it.
 
 use fearless_simd::Level;
-use plotwright_core::{Error, Result};
+use plotwright_core::{Error, Result, mix};
 use twox_hash::XxHash3_64;
 
 use crate::{EntryOrder, Floats, Form, History, Network, PolicyNetwork, Shape, TupleIndexer};
@@ -30,6 +30,8 @@ pub enum Evaluator {
     Tables(TupleIndexer),
     Network(Network),
     Policy(PolicyNetwork),
+    /// The model evaluates no board. Its moves are looked up in its shape's situations.
+    Equilibrium,
 }
 
 impl Precision {
@@ -56,8 +58,16 @@ impl Model {
             Form::Tables(tables) => Evaluator::Tables(TupleIndexer::new(tables, EntryOrder::Plain, Level::new())),
             Form::Network(network) => Evaluator::Network(Network::new(network, &numbers, Level::new())?),
             Form::Policy(policy) => Evaluator::Policy(PolicyNetwork::new(policy, &numbers, Level::new())?),
+            Form::Equilibrium(solved) if solved.split(&numbers)[0].iter().any(|&odds| odds < 0.0) => {
+                return Err(Error::stored("`probabilities` holds a number below 0"));
+            }
+            Form::Equilibrium(_) => Evaluator::Equilibrium,
         };
-        let fingerprint = format!("{:016x}", XxHash3_64::oneshot(bytemuck::cast_slice(&numbers)));
+        let integers = shape.situations().into_iter().flat_map(|situations| situations.as_tensors());
+        let of_floats = XxHash3_64::oneshot(bytemuck::cast_slice(&numbers));
+        let hash =
+            integers.fold(of_floats, |hash, tensor| mix(hash, XxHash3_64::oneshot(bytemuck::cast_slice(&tensor))));
+        let fingerprint = format!("{hash:016x}");
         Ok(Self { shape, numbers, precision, history, fingerprint, evaluator })
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::PolicyShape;
+use crate::{EquilibriumShape, PolicyShape, Situations};
 
 /// An input's one-hot code has a row of weights for each integer from 0 to `LEVELS - 1`.
 pub const LEVELS: usize = 32;
@@ -22,6 +22,7 @@ pub enum Form {
     Tables(TableShape),
     Network(NetworkShape),
     Policy(PolicyShape),
+    Equilibrium(EquilibriumShape),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,7 +85,7 @@ impl Tensor {
 
 impl Shape {
     /// The keys that `keys` leaves out when they have their usual values.
-    pub const OPTIONAL_KEYS: [&str; 2] = ["stages", "policy"];
+    pub const OPTIONAL_KEYS: [&str; 3] = ["stages", "policy", "goal"];
 
     /// The model's tensors, in the order in which they lie in memory.
     pub fn tensors(&self) -> Vec<Tensor> {
@@ -92,6 +93,7 @@ impl Shape {
             Form::Tables(tables) => tables.tensors(),
             Form::Network(network) => network.tensors(),
             Form::Policy(policy) => policy.tensors(),
+            Form::Equilibrium(equilibrium) => equilibrium.tensors(),
         }
     }
 
@@ -107,10 +109,23 @@ impl Shape {
             Form::Tables(tables) => {
                 tables.stages.truncate(keys.get("stages").and_then(Value::as_array).map_or(0, Vec::len))
             }
-            Form::Network(_) => {}
+            Form::Network(_) | Form::Equilibrium(_) => {}
             Form::Policy(policy) => policy.read_codes(keys)?,
         }
         Ok(shape)
+    }
+
+    /// Whether a script that declares this shape can play with a model of the shape `stored`.
+    pub fn is_fitted_by(&self, stored: &Self) -> bool {
+        match self.form {
+            Form::Equilibrium(_) => self.game == stored.game && self.keys() == stored.keys(),
+            _ => self.as_stored(&stored.keys()).is_ok_and(|own| own == *stored),
+        }
+    }
+
+    /// The situations of a solved model.
+    pub fn situations(&self) -> Option<&Situations> {
+        if let Form::Equilibrium(shape) = &self.form { Some(&shape.situations) } else { None }
     }
 
     /// The shape as it is written in a file's metadata.
@@ -128,6 +143,9 @@ impl Shape {
                 vec![("inputs", json!(names)), ("hidden", json!(hidden))]
             }
             Form::Policy(policy) => policy.keys(),
+            Form::Equilibrium(equilibrium) => {
+                vec![("goal", json!("equilibrium")), ("situation", json!(equilibrium.has_situation))]
+            }
         };
         keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
     }

@@ -53,7 +53,7 @@ impl ModelSource {
         let mut in_memory = IN_MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
         in_memory.retain(|(_, model)| model.strong_count() > 0);
         let mut from_here = in_memory.iter().filter(|(known, _)| *known == identity);
-        let fits = |model: &Arc<Model>| shape.as_stored(&model.shape.keys()).is_ok_and(|own| own == model.shape);
+        let fits = |model: &Arc<Model>| shape.is_fitted_by(&model.shape);
         if let Some(model) = from_here.find_map(|(_, model)| model.upgrade().filter(fits)) {
             return Ok(model);
         }

@@ -9,6 +9,7 @@ use safetensors::tensor::{Metadata, TensorInfo};
 
 use crate::header::made_for_another;
 use crate::shape::Tensor;
+use crate::{Shape, Situations};
 
 /// The types that a file without quantization may use. A quantized file, which has a `unit`, must use `I16`.
 const PLAIN_TYPES: [Dtype; 6] = [Dtype::F32, Dtype::F64, Dtype::F16, Dtype::BF16, Dtype::I32, Dtype::I64];
@@ -23,10 +24,12 @@ pub enum Layout {
 }
 
 /// Checks that the file has the required tensors and no others, and detects the layout of its weights.
-pub fn check(contents: &Metadata, tensors: &[Tensor], has_unit: bool, name: &str) -> Result<Layout> {
+pub fn check(contents: &Metadata, shape: &Shape, has_unit: bool, name: &str) -> Result<Layout> {
+    let tensors = &shape.tensors();
     let misfit = |problem: String| Error::stored(format!("the model {name} {problem}"));
     for stored in contents.offset_keys() {
-        if tensors.iter().all(|tensor| tensor.name != stored) {
+        let holds_situations = shape.situations().is_some() && Situations::TENSORS.contains(&&*stored);
+        if !holds_situations && tensors.iter().all(|tensor| tensor.name != stored) {
             let error = misfit(format!("has a tensor `{stored}`, for which its `MODEL` has no place"));
             if let Some(kind) = stored.rsplit('.').next().filter(|kind| ["levels", "binary"].contains(kind))
                 && tensors.iter().any(|tensor| tensor.name == "policy.weight")
@@ -146,4 +149,25 @@ fn convert<const BYTES: usize>(
         *number = number_of(bytes);
     }
     Ok(())
+}
+
+/// Reads a tensor of integers. Returns `None` if it is of another type.
+pub fn integers(dtype: Dtype, bytes: &[u8]) -> Option<Vec<i64>> {
+    fn widened<const BYTES: usize, T: Into<i64>>(bytes: &[u8], read: fn([u8; BYTES]) -> T) -> Vec<i64> {
+        bytes.as_chunks().0.iter().map(|&number| read(number).into()).collect()
+    }
+    match dtype {
+        Dtype::I8 => Some(widened(bytes, i8::from_le_bytes)),
+        Dtype::I16 => Some(widened(bytes, i16::from_le_bytes)),
+        Dtype::I32 => Some(widened(bytes, i32::from_le_bytes)),
+        Dtype::I64 => Some(widened(bytes, i64::from_le_bytes)),
+        _ => None,
+    }
+}
+
+/// The bytes of a tensor of integers, in the narrowest type that holds them all.
+pub fn narrowest(integers: &[i64]) -> (Dtype, Vec<u8>) {
+    let holds_all = |dtype: &Dtype| integers.iter().all(|number| matches!(number >> (dtype.bitsize() - 1), 0 | -1));
+    let dtype = [Dtype::I8, Dtype::I16, Dtype::I32].into_iter().find(holds_all).unwrap_or(Dtype::I64);
+    (dtype, integers.iter().flat_map(|number| number.to_le_bytes().into_iter().take(dtype.bitsize() / 8)).collect())
 }

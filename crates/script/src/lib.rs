@@ -9,8 +9,9 @@ mod reload;
 mod scoring;
 mod strategy;
 
-pub use agent::script_agent::ScriptAgent;
+pub use agent::script_agent::{MoveOdds, ScriptAgent};
 pub use agent::self_play::{SelfPlay, SelfPlayLimits, TrainingGame};
+pub use agent::state::ScriptMemory;
 pub use analysis::Analysis;
 pub use analysis::symbols::Symbol;
 pub use bindings::python::{HostKind, HostValue};
@@ -25,12 +26,8 @@ pub use reload::player::ScriptPlayer;
 pub use reload::write_numbers::write_numbers;
 pub use scoring::model_feed::ModelFeed;
 pub use scoring::scorer::Workspace;
+pub use scoring::situation::SituationReader;
 pub use strategy::loaded::{Caps, Overrides, Strategy};
 pub use strategy::numbers::{Number, NumberKey};
 pub use strategy::spec::StrategySpec;
 pub use strategy::weights::Measurer;
-
-/// Locks a mutex, even if a thread panicked while holding it.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -7,11 +7,30 @@ use plotwright_arena::stats::Estimate;
 use plotwright_arena::{Figures, GameFigure, MatchConfig, Side};
 use plotwright_core::text::{grouped, printable};
 use plotwright_core::{End, GameInfo};
+use plotwright_core::{Explanation, Fit, Situation};
 use plotwright_script::Strategy;
 use plotwright_search::DEFAULT_LOSS;
 use serde_json::Value;
 
-pub const CHOSEN_BY_HOOK: &str = "The `choose` hook picked the first move itself, so the values did not decide.";
+/// Says how the first move was picked, unless the search's values decided.
+pub fn how_chosen(explanation: &Explanation) -> Option<String> {
+    let is_mixed = explanation.moves.iter().any(|candidate| candidate.probability.is_some());
+    let how = match explanation.was_chosen {
+        true if is_mixed => Some("The first move was drawn by these probabilities, so the values did not decide."),
+        true => Some("The `choose` hook picked the first move itself, so the values did not decide."),
+        false => None,
+    };
+    let situation = explanation.situation.as_ref().and_then(|Situation { numbers, fit }| {
+        let name = numbers.as_ref().map_or("this situation".to_owned(), |numbers| format!("the situation {numbers:?}"));
+        match fit {
+            Fit::Met => numbers.as_ref().map(|_| format!("It is in {name}.")),
+            Fit::Nearest => Some(format!("Training never met {name}, so the nearest one stands in.")),
+            Fit::Unknown => Some(format!("Training never met {name}, or any like it.")),
+        }
+    });
+    let sentences = Vec::from_iter(situation.into_iter().chain(how.map(String::from)));
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
 
 /// A table without borders. Columns whose indices are in `text_columns` are left-aligned, and the rest right-aligned.
 pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>, text_columns: &[usize]) -> String {

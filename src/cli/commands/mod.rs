@@ -7,6 +7,7 @@ mod check_bot;
 mod check_game;
 pub mod compare;
 pub mod explain;
+pub mod exploit;
 pub mod list;
 pub mod lsp;
 pub mod new;

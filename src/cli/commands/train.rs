@@ -23,7 +23,7 @@ pub struct Train {
     /// Train for this much longer [default: 1]
     #[arg(long, value_name = "N", value_parser = minutes, conflicts_with = "games")]
     minutes: Option<f64>,
-    /// Train on this many more games; on one thread, a seed then repeats the model
+    /// Train on this many more games, or iterations of a solver; on one thread, a seed then repeats the model
     #[arg(long, value_name = "N", value_parser = count(limits::GAMES))]
     games: Option<u64>,
     /// Where the game has rivals, play this script and not itself; may be repeated
@@ -45,7 +45,7 @@ pub struct Train {
     loading: Loading,
 }
 
-fn minutes(text: &str) -> Result<f64, String> {
+pub(super) fn minutes(text: &str) -> Result<f64, String> {
     match finite(text) {
         Ok(minutes) if (0.001..=limits::TRAINING_MINUTES).contains(&minutes) => Ok(minutes),
         _ => Err(format!("it must be a number from 0.001 to {}, with no unit", grouped(limits::TRAINING_MINUTES))),

@@ -6,7 +6,7 @@ use plotwright_language::{EntryPoint, Function, Hook};
 use super::state::{Flow, Lowerer, Target, Value};
 use crate::context::{OPERATIONS_BETWEEN_CHECKS, field};
 use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
-use crate::{LINE_COLUMNS, Shape};
+use crate::{LINE_COLUMNS, Returns, Shape};
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn entry(&mut self, function: &'a Function) -> Flow<()> {
@@ -60,12 +60,17 @@ impl<'a> Lowerer<'a, '_> {
 
     fn score_lane(&mut self, entry: EntryPoint, function: &'a Function) -> Flow<()> {
         let arguments = vec![self.subject(entry)?, Value::new(Shape::Weights, [])];
-        let result = self.inline_entry(function, arguments)?;
-        let result = self.present(&result)?;
-        if result.shape == Shape::Bool && !entry.may_give_boolean() {
-            return self.bail();
-        }
-        let score = self.as_score(&result)?;
+        let score = if entry == EntryPoint::Situation {
+            let result = self.call_rule(function, Returns::Hash, arguments)?;
+            self.hash_of(&result)?
+        } else {
+            let result = self.inline_entry(function, arguments)?;
+            let result = self.present(&result)?;
+            if result.shape == Shape::Bool && !entry.may_give_boolean() {
+                return self.bail();
+            }
+            self.as_score(&result)?
+        };
         let out = self.context(field::OUT);
         let lane = self.code.define(Type::Int, Source::Lane);
         let address = self.code.offset(out, lane, 1);
@@ -79,6 +84,7 @@ impl<'a> Lowerer<'a, '_> {
             EntryPoint::Hook(Hook::Lines(_)) => return self.ranks(),
             EntryPoint::Hook(hook) => matches!(hook, Hook::Reward | Hook::Steer(_)),
             EntryPoint::Primitive(index) => self.declarations.primitives[index].kind == PrimitiveKind::Step,
+            EntryPoint::Situation => false,
         };
         Ok(Value::new(if is_step { Shape::Step } else { Shape::Board(Moment::After) }, []))
     }

@@ -1,10 +1,10 @@
-//! Lowers the hashing of what a game's `key` returns.
+//! Lowers the hashing of what a game's `key`, or a strategy's `situation`, returns.
 
+use plotwright_core::HASH_FACTOR;
 use plotwright_language::Expr;
 
 use super::state::{Flow, Lowerer, Value};
 use crate::ir::{Binary, Op, Reg, Type, Var};
-use crate::rule_signature::HASH_FACTOR;
 use crate::{Field, Shape};
 
 impl<'a> Lowerer<'a, '_> {

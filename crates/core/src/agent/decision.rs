@@ -56,7 +56,7 @@ impl From<Move> for Decision {
 }
 
 /// Why a strategy prefers one move to another.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
     pub plot: String,
     /// The chosen move first, followed by the other moves from best to worst.
@@ -65,6 +65,26 @@ pub struct Explanation {
     pub was_chosen: bool,
     /// When a recorded game is explained, this is the move that was really played in the position.
     pub played: Option<Move>,
+    /// For a script with a solved model, where it looked its move up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub situation: Option<Situation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Situation {
+    /// What the script's `situation` returned, if it has one.
+    pub numbers: Option<Vec<i64>>,
+    pub fit: Fit,
+}
+
+/// How well a solved model knows a situation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fit {
+    Met,
+    /// Training never met it, but met one that differs in a single number.
+    Nearest,
+    Unknown,
 }
 
 /// One legal move in an explanation, with its value and the reasons for that value.
@@ -81,6 +101,9 @@ pub struct Candidate {
     /// The probability that the script's policy or `prior` gives the move before any search, if MCTS used one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prior: Option<f64>,
+    /// How often the script plays the move here, if it mixes its moves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
     /// The board after the move. If that depends on what the seat cannot see, it is the board before, with no
     /// `readings`.
     pub grid: Grid,

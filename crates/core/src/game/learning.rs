@@ -16,16 +16,19 @@ pub enum LearningGoal {
     Survival,
     /// The game's final result: its score, or a win or a loss, depending on what the game is played for.
     Result,
+    /// No value, but a mixed strategy that no rival can exploit.
+    Equilibrium,
 }
 
 impl LearningGoal {
-    pub const ALL: [Self; 3] = [Self::Reward, Self::Survival, Self::Result];
+    pub const ALL: [Self; 4] = [Self::Reward, Self::Survival, Self::Result, Self::Equilibrium];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Reward => "reward",
             Self::Survival => "survival",
             Self::Result => "result",
+            Self::Equilibrium => "equilibrium",
         }
     }
 }

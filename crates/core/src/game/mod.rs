@@ -8,6 +8,7 @@ pub mod picture;
 pub mod position;
 pub mod primitive;
 pub mod properties;
+pub mod recall;
 pub mod rule_set;
 pub mod state_layout;
 pub mod written_view;

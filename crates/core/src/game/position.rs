@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::moves::{Action, Actor, Move};
-use crate::{Error, Grid, MoveBatch, Observation, Panel, Readout, Result, Rng, Tree, cancel};
+use crate::{Error, Grid, Line, MoveBatch, Observation, Panel, Readout, Recall, Result, Rng, Tree, cancel};
 
 /// A game state that can be copied and played on. It holds no random generator, so a copy cannot foresee chance.
 ///
@@ -48,6 +48,21 @@ pub trait Position: Any + Send + Sync {
 
     /// A copy without the information hidden from `seat`, or `None` if nothing is hidden from it.
     fn view(&self, seat: usize) -> Result<Option<Box<dyn Position>>>;
+
+    /// A hash of what `seat` sees, which is the same in every release. It hides nothing, so call it on a view.
+    fn view_key(&self, seat: usize) -> Result<u64> {
+        Ok(twox_hash::XxHash3_64::oneshot(self.to_json(seat)?.to_string().as_bytes()))
+    }
+
+    /// What `seat` recalls of its earlier turns, or `None` if the position does not know how it came about.
+    fn recall(&self, _seat: usize) -> Result<Option<Recall>> {
+        Ok(None)
+    }
+
+    /// A quicker line than the one that [`referee_line`](crate::referee_line) otherwise makes of copies.
+    fn fast_referee_line(&self) -> Option<Box<dyn Line>> {
+        None
+    }
 
     fn fork(&self) -> Box<dyn Position>;
 
@@ -219,6 +234,21 @@ impl dyn Position + '_ {
     pub fn board_seen_by(&self, seat: usize) -> Result<Grid> {
         let own = self.draw(seat)?.grid;
         Ok(if own.0.is_empty() { self.draw(0)?.grid } else { own })
+    }
+
+    /// The action of each legal move.
+    pub fn actions(&self) -> Vec<Action> {
+        self.moves().into_iter().map(|mv| self.action(mv)).collect()
+    }
+
+    /// The names of the legal moves.
+    pub fn move_names(&self) -> Result<Vec<String>> {
+        self.moves().into_iter().map(|mv| self.move_name(mv)).collect()
+    }
+
+    /// What a finished game gives each seat, or an unfinished one would.
+    pub fn payoffs(&self) -> Vec<i64> {
+        (0..self.seats()).map(|seat| self.payoff(seat)).collect()
     }
 
     /// The legal move that an action stands for.

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::batch::MoveBatch;
 use super::line::Line;
 use super::tree::{ROOT, Tree};
-use crate::{Action, Actor, Move, Position, Result, Rng, Secrets, Turn, limits};
+use crate::{Action, Actor, Move, Position, Result, Rng, Secrets, Turn, limits, view_of};
 
 struct ForkedLine {
     seat: usize,
     /// True if the game has hidden information and cannot determinize, so moves are played on an incomplete view.
     is_blind: bool,
+    /// True if the positions are the real ones, and not one seat's view.
+    sees_all: bool,
     /// The positions before `top`, oldest first.
     earlier: Vec<Ply>,
     top: Ply,
@@ -32,6 +34,11 @@ impl Ply {
 }
 
 impl ForkedLine {
+    fn new(position: &dyn Position) -> Self {
+        let top = Ply::at(position.fork());
+        Self { seat: 0, is_blind: false, sees_all: false, earlier: Vec::new(), top, tree: None, board: None }
+    }
+
     fn push_changed(&mut self, change: impl FnOnce(&mut dyn Position) -> Result<()>) -> Result<()> {
         let mut next = self.top.position.fork();
         change(&mut *next)?;
@@ -126,12 +133,17 @@ impl Line for ForkedLine {
         Ok(self.tree(self.seat)?.key(ROOT))
     }
 
+    fn view_key(&mut self, seat: usize) -> Result<u64> {
+        view_of(&*self.top.position, seat)?.view_key(seat)
+    }
+
     fn payoff(&mut self, seat: usize) -> Result<i64> {
         Ok(self.top.position.payoff(seat))
     }
 
     fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch> {
-        let board = Turn { position: &*self.top.position, seat }.board()?;
+        let view = if self.sees_all { self.top.position.view(seat)? } else { None };
+        let board = Turn { position: view.as_deref().unwrap_or(&*self.top.position), seat }.board()?;
         Ok(&**self.board.insert(board))
     }
 
@@ -150,8 +162,12 @@ pub fn line_of<'a>(
     if let Some(line) = tree.line()? {
         return Ok(line);
     }
-    let top = Ply::at(turn.position.fork());
-    let is_blind = secrets == Secrets::Kept;
-    let line = ForkedLine { seat: turn.seat, is_blind, earlier: Vec::new(), top, tree: None, board: None };
+    let line = ForkedLine { seat: turn.seat, is_blind: secrets == Secrets::Kept, ..ForkedLine::new(turn.position) };
     Ok(&mut **home.insert(Box::new(line)))
+}
+
+/// A line through the real positions that follow this one, for a solver, which plays every seat. Its boards show only
+/// the view of the seat that they are measured for.
+pub fn referee_line(position: &dyn Position) -> Box<dyn Line> {
+    position.fast_referee_line().unwrap_or_else(|| Box::new(ForkedLine { sees_all: true, ..ForkedLine::new(position) }))
 }

@@ -47,6 +47,9 @@ pub trait Line: Send {
     /// A hash of the information set: it is equal for positions that the seat to move cannot tell apart.
     fn key(&mut self) -> Result<u64>;
 
+    /// The `Position::view_key` of a seat's view of the current position.
+    fn view_key(&mut self, seat: usize) -> Result<u64>;
+
     fn has_joint_moves(&self) -> bool {
         false
     }

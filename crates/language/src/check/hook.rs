@@ -25,6 +25,8 @@ pub enum EntryPoint {
     Hook(Hook),
     /// The script-defined primitive with this index in the `PrimitiveSet`.
     Primitive(usize),
+    /// `situation`, in a script with a solved model. Its compiled code gives the `situation_key` of its result.
+    Situation,
 }
 
 impl EntryPoint {
@@ -32,13 +34,14 @@ impl EntryPoint {
         match self {
             Self::Hook(hook) => hook.may_give_boolean(),
             Self::Primitive(_) => true,
+            Self::Situation => false,
         }
     }
 
     pub fn is_pure(self) -> bool {
         match self {
             Self::Hook(hook) => hook.is_pure(),
-            Self::Primitive(_) => true,
+            Self::Primitive(_) | Self::Situation => true,
         }
     }
 }

@@ -4,6 +4,7 @@ use plotwright_core::text::closest;
 use plotwright_core::{Error, GameInfo, PrimitiveKind};
 
 use super::declarations::Declarations;
+use super::model::equilibrium::POLICY;
 use super::model::{HOW_TO_GET_LEARNED, LEARNED};
 
 pub const STEP_FIELDS: [&str; 3] = ["board", "before", "depth"];
@@ -16,6 +17,14 @@ pub const NAME: &str = "name";
 pub fn turn_fields(game: &GameInfo) -> Vec<&str> {
     let common = ["board", "moves", "move_number", "score"];
     common.into_iter().chain(game.turn_fields.iter().map(String::as_str)).collect()
+}
+
+impl Declarations {
+    /// The fields of this script's `turn`.
+    pub fn turn_fields(&self) -> Vec<&str> {
+        let may_be_solved = self.equilibrium().is_some() || self.is_partial;
+        turn_fields(&self.game).into_iter().chain(may_be_solved.then_some(POLICY)).collect()
+    }
 }
 
 pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name: &str) -> Error {
@@ -31,6 +40,9 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
                 other.usage()
             )),
         };
+    }
+    if name == LEARNED && declarations.equilibrium().is_some() {
+        return error.help("an equilibrium gives no board a value; its probabilities are `turn.policy`");
     }
     if name == LEARNED {
         return error.help(HOW_TO_GET_LEARNED);
@@ -75,6 +87,9 @@ pub fn unknown_field(declarations: &Declarations, owner: &str, name: &str, known
     let error = Error::script(format!("a {owner} has no `{name}`"));
     if owner == "turn" && ["search", "nodes_left"].contains(&name) {
         return error.help(format!("write `turn.{name}()`"));
+    }
+    if owner == "turn" && name == POLICY {
+        return error.help("it comes with a `MODEL` whose `goal` is \"equilibrium\" (docs/equilibria.md)");
     }
     match declarations.primitives.index_of(PrimitiveKind::Board, name) {
         Some(index) => error

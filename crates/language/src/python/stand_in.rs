@@ -10,7 +10,7 @@ use plotwright_core::{Error, Registry, Result};
 use serde_json::Value;
 
 use super::{AgentClass, Method};
-use crate::{At, Hook, PRIMITIVES, is_plain_name, take_prints};
+use crate::{At, Hook, PRIMITIVES, SITUATION, is_plain_name, take_prints};
 
 /// The native function through which a stand-in calls a method.
 pub const CALL_METHOD: &str = "call_python_method";
@@ -80,6 +80,9 @@ impl StandIn {
             let hook = hooks.iter().find(|hook| hook.name() == name && (hook.steering().is_none() || takes_step));
             match hook {
                 Some(&hook) if takes(1) || takes(2) => stand_in.add_hook(method, hook, inherited),
+                None if name == SITUATION && takes(1) && !is_primitive => {
+                    stand_in.add_function(method, &["board".to_owned()], "")
+                }
                 None if is_primitive && (takes(1) || takes(2)) => {
                     let subject = if parameters[0] == "step" { "step" } else { "board" };
                     stand_in.add_function(method, &[subject.to_owned(), "w".to_owned()], "");

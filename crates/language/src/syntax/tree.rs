@@ -140,11 +140,24 @@ impl Syntax {
 
     /// Whether a function with the name `caller` calls `callee`, directly or through others.
     pub fn leads_to(&self, caller: &str, callee: &str) -> bool {
-        let mut reached = HashSet::new();
+        self.any_from(
+            caller,
+            |expr| matches!(&expr.kind, Kind::Call(name, _) | Kind::Method(name, _) if name == callee),
+        )
+    }
+
+    /// Whether a function with the name `caller`, or one that it calls, reads a property of this name.
+    pub fn leads_to_property(&self, caller: &str, property: &str) -> bool {
+        self.any_from(caller, |expr| matches!(&expr.kind, Kind::Property(_, name) if name == property))
+    }
+
+    fn any_from(&self, caller: &str, test: impl Fn(&Expr) -> bool) -> bool {
+        let (mut reached, mut is_found) = (HashSet::new(), false);
         let mut waiting = vec![caller];
         while let Some(name) = waiting.pop() {
             for function in self.functions.iter().filter(|function| function.name == name) {
                 function.body.walk(&mut |expr| {
+                    is_found |= test(expr);
                     if let Kind::Call(name, _) | Kind::Method(name, _) = &expr.kind
                         && reached.insert(name.as_str())
                     {
@@ -153,7 +166,7 @@ impl Syntax {
                 });
             }
         }
-        reached.contains(callee)
+        is_found
     }
 }
 

@@ -1,11 +1,12 @@
 //! How much of a run's budget is spent, and how well the model has been playing.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use plotwright_arena::stats::Moments;
 use plotwright_core::CancelToken;
+use plotwright_core::threads::lock;
 use plotwright_model::{CurvePoint, History};
 
 /// A new point is added to the learning curve once the moves trained on have grown by this factor.
@@ -117,6 +118,11 @@ impl Progress {
         scores.history.curve.push(CurvePoint { games, moves, mean, stderr });
     }
 
+    /// The games of earlier runs.
+    pub fn games_before(&self) -> u64 {
+        self.scores().history.games
+    }
+
     /// The games of this run so far.
     pub fn games(&self) -> u64 {
         self.games.load(Ordering::Relaxed)
@@ -135,6 +141,6 @@ impl Progress {
     }
 
     fn scores(&self) -> MutexGuard<'_, Scores> {
-        self.scores.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.scores)
     }
 }

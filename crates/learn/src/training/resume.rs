@@ -53,6 +53,7 @@ pub fn resumed_history(plan: &Plan<'_>, output: &ModelOutput) -> Result<History>
         first_entry: 0.0,
         unit: if plan.has_policy() { curve_unit(plan) } else { measure.unit(plan) },
         has_policy: plan.has_policy(),
+        is_sampled: false,
         curve: Vec::new(),
     };
     let Some(earlier) = output.earlier_history() else { return Ok(fresh) };
@@ -71,7 +72,16 @@ pub fn resumed_history(plan: &Plan<'_>, output: &ModelOutput) -> Result<History>
         let message = format!("{path} has learned to play for {}, not for {}", earlier.rank.name(), rank.name());
         return Err(Error::stored(message).help("leave `--rank` out, or give `file` another name"));
     }
-    let is_same_curve = earlier.rules == rules && earlier.unit == unit && earlier.curve_has_search == curve_has_search;
+    let is_solved = goal == LearningGoal::Equilibrium;
+    if is_solved && let Some(edited) = strategy.edits_since(&earlier.code, goal) {
+        return Err(Error::stored(format!(
+            "{path} was solved before a change to {edited}, so its situations meant something else"
+        ))
+        .help("delete it, or give `file` another name"));
+    }
+    // A solver names its own unit.
+    let is_same_measure = is_solved || (earlier.unit == unit && earlier.curve_has_search == curve_has_search);
+    let is_same_curve = earlier.rules == rules && is_same_measure;
     let curve = if is_same_curve { earlier.curve.clone() } else { Vec::new() };
     Ok(History { rank, code, rules, seed, unit, curve_has_search, curve, ..earlier.clone() })
 }

@@ -13,6 +13,7 @@ use super::policy::PolicyLearner;
 use super::progress::{Budget, Progress, SaveStatus};
 use super::resume::resumed_history;
 use super::{Learner, Plan, tables};
+use crate::equilibrium;
 
 /// The interval between saves grows with the run's age, within these limits, and with the time that a save takes.
 const SHORTEST_WAIT: Duration = Duration::from_secs(2);
@@ -36,8 +37,8 @@ pub fn train(
     let history = resumed_history(plan, output)?;
     let (earlier_form, earlier) = output.earlier.take().map(|model| (model.shape.form, model.numbers)).unzip();
     let form = match (&output.shape.form, earlier_form) {
-        // The file has the codes that its first run chose for the inputs.
-        (Form::Policy(_), Some(form)) => form,
+        // The file has the codes that its first run chose for the inputs, or the situations that were met.
+        (Form::Policy(_) | Form::Equilibrium(_), Some(form)) => form,
         (form, _) => form.clone(),
     };
     let run = |learner: &dyn Learner, history| run(learner, plan, Progress::start(budget, history), pool, output, tell);
@@ -45,6 +46,7 @@ pub fn train(
         Form::Tables(shape) => tables::train(plan, &shape, earlier, history, run),
         Form::Network(shape) => run(&NetworkLearner::new(plan, &shape, earlier.as_deref())?, history),
         Form::Policy(shape) => run(&PolicyLearner::new(plan, &shape, earlier.as_deref(), &history, pool)?, history),
+        Form::Equilibrium(shape) => equilibrium::train(plan, &shape, earlier.as_deref(), history, run),
     }
 }
 

@@ -20,12 +20,13 @@ pub const CONSTANTS: Terms = &[
 
 pub const HOOKS: Terms = &[
     ("plot", "Called before each decision. Returns a plot's name, `()` to stay, or `#{ plot, set, search }`."),
-    ("choose", "Called at each decision. Returns a move, an array of moves to search among, or `()` to search all."),
+    ("choose", "Called at each decision. Returns a move, moves to search among, a map of probabilities, or `()`."),
     ("reward", "The value of one move; the search adds these up. Without it, `step.weighted(w)`."),
     ("evaluate", "The value of a board at which the search stops. Without it, `board.weighted(w)`."),
     ("prior", "How promising a move is to its maker, as a logit. Alpha-beta and MCTS try the best first."),
     ("noisy", "Whether alpha-beta follows this move past its depth, as chess programs do captures."),
     ("playout", "A move's weight in the random games of MCTS, from 0 up. Without it, 1."),
+    ("situation", "With the `goal` \"equilibrium\": an array of integers, which is all that the model tells apart."),
     ("finish", "Called once, when the game ends. Returns a map of numbers, which are the game's stats."),
 ];
 
@@ -60,6 +61,7 @@ pub const RULES: Terms = &[
     ("key", "The part of the state that makes two positions the same, for search and `REPETITIONS`."),
     ("from_text", "The state that a typed position, such as a FEN, stands for. `throw` if it cannot be read."),
     ("to_text", "The position as text that `from_text` reads."),
+    ("read_moves", "The names of the moves in a record that is written in the game's own way."),
     ("other_names", "An array of other names by which people may type the move."),
 ];
 
@@ -99,6 +101,7 @@ pub const FIELDS: Terms = &[
     ("move_number", "Counts this seat's moves, from 1."),
     ("score", "The score so far."),
     ("seat", "The number of the seat, from 0."),
+    ("policy", "A solved model's probability for each legal move, by its name."),
 ];
 
 pub const TURN_METHODS: Terms = &[
@@ -142,7 +145,7 @@ pub const PLOT_ANSWER: Terms = &[
 
 pub const MODEL: Terms = &[
     ("file", "The model's file, beside the script."),
-    ("goal", "What it learns: `\"reward\"`, `\"survival\"` or `\"result\"`."),
+    ("goal", "What it learns: `\"reward\"`, `\"survival\"`, `\"result\"` or `\"equilibrium\"`."),
     ("tuples", "For tables: the groups of cells that each has an entry for, counted row by row from 0."),
     ("ranks", "For tables: how many kinds of cell they tell apart."),
     ("stages", "For tables: the large tiles from which a new set of tables is used, as `[16384, 16384 + 8192]`."),
@@ -158,6 +161,7 @@ pub const GOALS: Terms = &[
     ("reward", "The script's rewards that are still to come."),
     ("survival", "How long it can avoid losing."),
     ("result", "How the game will end."),
+    ("equilibrium", "How often to play each move, so that no rival can exploit it."),
 ];
 
 pub const PICTURE: Terms = &[

@@ -1,6 +1,6 @@
 //! Infers from tokens alone whether an expression is a board, a step, `turn` and so on, to complete its members.
 
-use plotwright_language::{Hook, Item, ItemKind, LexemeKind, Outline, STATE};
+use plotwright_language::{Hook, Item, ItemKind, LexemeKind, Outline, SITUATION, STATE};
 use plotwright_script::Rule;
 
 use super::project::Project;
@@ -103,7 +103,7 @@ impl Inference<'_> {
             (Some(hook), 0) => hook.subject(),
             (Some(_), 1) => "w",
             (None, 0) if is_primitive && outline.text(parameter) == "step" => "step",
-            (None, 0) if is_primitive => "board",
+            (None, 0) if is_primitive || (name == SITUATION && self.project.is_solved()) => "board",
             _ => "",
         }
     }

@@ -1,9 +1,9 @@
 //! Lists each kind of name that a project knows, with its help text and the place where it is defined.
 
 use plotwright_core::text::Place;
-use plotwright_core::{Primitive, PrimitiveKind, ValueType};
+use plotwright_core::{LearningGoal, Primitive, PrimitiveKind, ValueType};
 use plotwright_language::{
-    Hook, Item, ItemKind, LEARNED, LEARNED_HELP, LexemeKind, Outline, PrimitiveSet, turn_fields,
+    Hook, Item, ItemKind, LEARNED, LEARNED_HELP, LexemeKind, Outline, POLICY, PrimitiveSet, SITUATION, turn_fields,
 };
 use plotwright_script::Rule;
 
@@ -95,7 +95,14 @@ impl Project {
         if self.is_game {
             return Rule::ALL.map(|rule| hook(rule.name(), rule.signature(), glossary::RULES)).into();
         }
-        Hook::all_of(&self.game).into_iter().map(|own| hook(own.name(), own.signature(), glossary::HOOKS)).collect()
+        let usual = Hook::all_of(&self.game).into_iter().map(|own| hook(own.name(), own.signature(), glossary::HOOKS));
+        usual.chain(self.is_solved().then(|| hook(SITUATION, format!("{SITUATION}(board)"), glossary::HOOKS))).collect()
+    }
+
+    /// Whether the script's `MODEL`, or a parent's, is an equilibrium.
+    pub(super) fn is_solved(&self) -> bool {
+        let goal = self.chain.iter().find_map(|file| Some(file.content(file.value_at(&["MODEL", "goal"])?.start)));
+        goal == Some(LearningGoal::Equilibrium.name())
     }
 
     /// The keys of the map at `path` (a constant's name followed by keys), in this file and its parents.
@@ -162,7 +169,8 @@ impl Project {
 
     pub(super) fn fields(&self, is_of_rival: bool) -> Vec<Name> {
         let of_rival = self.game.rival_fields.iter().map(String::as_str).collect();
-        let fields = if is_of_rival { of_rival } else { turn_fields(&self.game) };
+        let own = || turn_fields(&self.game).into_iter().chain(self.is_solved().then_some(POLICY)).collect();
+        let fields: Vec<&str> = if is_of_rival { of_rival } else { own() };
         let name = |field| Name::new(field, NameKind::Field, self.help_on(glossary::FIELDS, field));
         fields.into_iter().map(name).collect()
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use plotwright_core::{Answer, Error, Move, Result, Stats, check_answer_keys, limits};
 use plotwright_language::{Declarations, SearchKeys, Term, describe, number, search_keys};
-use rhai::Dynamic;
+use rhai::{Dynamic, Map};
 use serde_json::Number;
 
 use crate::bindings::subjects::{Board, SharedBatch, Step};
@@ -71,17 +71,65 @@ impl Default for Chosen {
     }
 }
 
-pub fn choice(moves: &Arc<SharedBatch>, answer: &Dynamic) -> Result<Chosen> {
+/// What `choose` may answer.
+pub enum Wish {
+    Chosen(Chosen),
+    /// The probability of each legal move.
+    Mixed(Vec<f64>),
+}
+
+pub fn choice(moves: &Arc<SharedBatch>, answer: &Dynamic) -> Result<Wish> {
     const SOURCE: &str = "`choose` returned";
     if answer.is_unit() {
-        return Ok(Chosen::default());
+        return Ok(Wish::Chosen(Chosen::default()));
     }
     if let Ok(items) = answer.as_array_ref() {
-        return moves_among(moves, &items, SOURCE).map(Chosen::Among);
+        return Ok(Wish::Chosen(Chosen::Among(moves_among(moves, &items, SOURCE)?)));
     }
-    let expected = "`choose` must return one of `turn.moves`, an array of them, a move's name or `()`";
+    if let Ok(map) = answer.as_map_ref()
+        && !map.get("step").is_some_and(Dynamic::is::<Step>)
+    {
+        return odds_of(moves, &map).map(Wish::Mixed);
+    }
+    let expected = "`choose` must return one of `turn.moves`, an array of them, a move's name, a map of \
+                    probabilities or `()`";
     let unexpected = || with_hint(Error::script(format!("{expected}, and returned {}", describe(answer))), answer);
-    legal_move(moves, answer, SOURCE).ok_or_else(unexpected)?.map(Chosen::One)
+    Ok(Wish::Chosen(Chosen::One(legal_move(moves, answer, SOURCE).ok_or_else(unexpected)??)))
+}
+
+/// Reads a map from the names of moves to their probabilities, which need not add up to 1.
+fn odds_of(moves: &Arc<SharedBatch>, map: &Map) -> Result<Vec<f64>> {
+    let mut odds = vec![0.0; moves.batch.moves().len()];
+    let labels = labels_of(moves)?;
+    for (name, value) in map {
+        let Some(probability) = number(value).filter(|&probability| probability >= 0.0) else {
+            let given = number(value).map_or_else(|| describe(value), |number| number.to_string());
+            return Err(Error::script(format!(
+                "`choose` gave `{name}` the probability {given}, which is no number from 0 up"
+            )));
+        };
+        // A move that is never played need not be legal, so that one map can serve several positions.
+        if probability > 0.0 {
+            odds[lane_named(&labels, name, "`choose` gave a probability to")?] += probability;
+        }
+    }
+    let total: f64 = odds.iter().sum();
+    if total == 0.0 || !total.is_finite() {
+        return Err(Error::script(format!("`choose` returned probabilities that add up to {total}"))
+            .help("`1 / 3` is 0 in integers; write `1.0 / 3`, or whole weights such as 1 and 2"));
+    }
+    Ok(odds.into_iter().map(|probability| probability / total).collect())
+}
+
+fn labels_of(moves: &SharedBatch) -> Result<Vec<String>> {
+    (0..moves.batch.moves().len()).map(|lane| moves.batch.label(lane)).collect()
+}
+
+fn lane_named(labels: &[String], name: &str, source: &str) -> Result<usize> {
+    let exact = labels.iter().position(|label| label == name);
+    exact.or_else(|| labels.iter().position(|label| label.eq_ignore_ascii_case(name.trim()))).ok_or_else(|| {
+        Error::script(format!("{source} \"{name}\", which is not a legal move here")).suggest(name, labels)
+    })
 }
 
 /// Converts an array of steps or move names to distinct moves. Error messages start with `source`.
@@ -115,15 +163,12 @@ fn legal_move(moves: &Arc<SharedBatch>, value: &Dynamic, source: &str) -> Option
         return Some(lane_of(&step, moves).and_then(|lane| Ok(legal[lane.ok_or_else(stranger)?])));
     }
     let name = value.as_immutable_string_ref().ok()?;
-    let mut labels = Vec::new();
     for (lane, &mv) in legal.iter().enumerate() {
-        match moves.batch.label(lane) {
-            Ok(label) if label.eq_ignore_ascii_case(name.trim()) => return Some(Ok(mv)),
-            Ok(label) => labels.push(label),
-            Err(error) => return Some(Err(error)),
+        if moves.batch.label(lane).is_ok_and(|label| label.eq_ignore_ascii_case(name.trim())) {
+            return Some(Ok(mv));
         }
     }
-    Some(Err(Error::script(format!("{source} \"{}\", which is not a legal move here", *name)).suggest(&name, labels)))
+    Some(labels_of(moves).and_then(|labels| Ok(legal[lane_named(&labels, &name, source)?])))
 }
 
 /// Finds the index of `step` among `moves`. A step from `turn.board.moves()` is in another batch, so it is matched by

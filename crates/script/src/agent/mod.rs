@@ -7,4 +7,5 @@ pub mod ponder;
 pub mod script_agent;
 pub mod search_workers;
 pub mod self_play;
+mod solved;
 pub mod state;

@@ -1,17 +1,17 @@
 //! A strategy in one game, and the decisions that it makes.
 
 use plotwright_core::{
-    Choice, Cost, Decision, Error, Explanation, Move, PonderListener, Question, Result, Rng, Stats, Stream, Trace,
-    Tree, Turn, Wanted,
+    Candidate, Choice, Cost, Decision, Error, Explanation, Move, PonderListener, Question, Result, Rng, Stats, Stream,
+    Trace, Tree, Turn, Wanted,
 };
 use plotwright_language::{EntryPoint, Hook, held_bytes, meter};
 use plotwright_search::{KeptTree, Query, RankedMove, Searcher};
 
-use super::answers;
 use super::answers::{Chosen, Returned};
 use super::ponder::Ponderer;
 use super::search_workers::{SearchRequest, SearchWorkers};
-use super::state::{AgentState, Kept};
+use super::state::{AgentState, HookResults, Kept, ScriptMemory};
+use super::{answers, solved};
 use crate::Strategy;
 use crate::bindings::python;
 use crate::explain::candidates;
@@ -24,6 +24,16 @@ pub struct ScriptAgent {
     // These two are scratch memory, reused between decisions. Their contents never affect a result.
     workers: SearchWorkers,
     spare_tree: Option<Box<dyn Tree>>,
+}
+
+/// What a script does at one turn, to someone who knows its code and not its random numbers.
+pub struct MoveOdds {
+    /// The probability of each legal move.
+    pub odds: Vec<f64>,
+    /// The index of the move that it plays this time.
+    pub drawn: usize,
+    /// True if `odds` may have come out otherwise under another seed.
+    pub is_random: bool,
 }
 
 impl ScriptAgent {
@@ -47,7 +57,8 @@ impl ScriptAgent {
         let _seated = self.state.hooks.instance.as_ref().map(python::Seated::new);
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let held_before = held_bytes();
-        let decision = self.decide_in(turn, &mut *tree, wanted);
+        let hook_results = self.state.begin_decision(turn, &mut *tree);
+        let decision = hook_results.and_then(|results| self.decide_after(&results, turn, &mut *tree, wanted));
         let bytes = (held_bytes() - held_before).max(0) as usize;
         if SearchWorkers::was_large(decision.as_ref().map_or(0, |decision| decision.cost.nodes), bytes) {
             self.workers = SearchWorkers::new(self.state.strategy.program(), Searcher::default());
@@ -55,6 +66,37 @@ impl ScriptAgent {
             self.spare_tree = Some(tree);
         }
         decision
+    }
+
+    /// Makes a decision, and tells how likely each move was.
+    pub fn move_odds(&mut self, turn: Turn<'_>) -> Result<MoveOdds> {
+        self.with_tree(turn, |this, tree| {
+            let hook_results = this.state.begin_decision(turn, tree)?;
+            let mv = this.decide_after(&hook_results, turn, tree, Wanted::Move)?.choice.mv;
+            let moves = turn.position.moves();
+            let strategy = &this.state.strategy;
+            let has_searched = matches!(hook_results.chosen, Chosen::Among(_)) || strategy.program().usage.searches;
+            // A Python class may draw from any generator, where nobody sees it.
+            let is_random = hook_results.drew_numbers
+                || strategy.stand_in().is_some()
+                || (has_searched && moves.len() > 1 && strategy.searches_at_random());
+            let sure = || moves.iter().map(|&legal| f64::from(legal == mv)).collect();
+            let drawn = moves.iter().position(|&legal| legal == mv).unwrap_or(0);
+            Ok(MoveOdds { odds: hook_results.odds.unwrap_or_else(sure), drawn, is_random })
+        })
+    }
+
+    /// Tells the agent that `mv` is played at the turn that it last decided, whichever move it chose.
+    pub fn overrule(&mut self, turn: Turn<'_>, mv: Move) {
+        self.state.hooks.solved.note_move(turn, mv);
+    }
+
+    pub fn memory(&self) -> ScriptMemory {
+        self.state.memory()
+    }
+
+    pub fn recall(&mut self, memory: &ScriptMemory) {
+        self.state.recall(memory);
     }
 
     /// Searches until it is halted. The agent's state does not change until `note_played` is called.
@@ -75,14 +117,18 @@ impl ScriptAgent {
     pub fn explain(&mut self, turn: Turn<'_>) -> Result<Explanation> {
         if turn.position.moves().is_empty() {
             let plot = self.plot_name().to_owned();
-            return Ok(Explanation { plot, moves: Vec::new(), was_chosen: false, played: None });
+            return Ok(Explanation { plot, ..Explanation::default() });
         }
         self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()
     }
 
-    /// Updates the agent's state just as a decision would. That takes no search, unless the search keeps its tree.
+    /// Updates the agent's state just as a decision would. That takes no search, unless the search keeps its tree or
+    /// the script recalls its moves.
     pub fn catch_up(&mut self, turn: Turn<'_>) -> Result<()> {
-        if self.state.strategy.may_keep_tree() && !turn.position.moves().is_empty() {
+        let strategy = &self.state.strategy;
+        if (strategy.may_keep_tree() || strategy.declarations().equilibrium().is_some())
+            && !turn.position.moves().is_empty()
+        {
             return self.decide(turn, Wanted::Move).map(drop);
         }
         self.with_tree(turn, |this, tree| this.state.begin_decision(turn, tree).map(drop))
@@ -102,7 +148,10 @@ impl ScriptAgent {
     /// Calls the `finish` hook at the end of a game, and returns the statistics that it reports.
     pub fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
         let read = |answer| answers::stats(&answer);
-        Ok(self.with_tree(turn, |this, tree| this.state.ask(Hook::Finish, turn, tree, read))?.unwrap_or_default())
+        let stats = self.with_tree(turn, |this, tree| this.state.ask(Hook::Finish, turn, tree, read))?;
+        let mut stats = stats.unwrap_or_default();
+        self.state.hooks.solved.add_statistic(&self.state.strategy, &mut stats);
+        Ok(stats)
     }
 
     /// Returns new warnings that arose in play. Of all the agents that share a strategy, only one receives each.
@@ -118,6 +167,9 @@ impl ScriptAgent {
             && program.overrun.take()
         {
             warnings.push(overrun_warning(strategy.name(), budget));
+        }
+        if program.unmet_situation.take() {
+            warnings.push(solved::unmet_warning(strategy.name()));
         }
         warnings
     }
@@ -139,8 +191,13 @@ impl ScriptAgent {
     }
 
     #[inline]
-    fn decide_in(&mut self, turn: Turn<'_>, tree: &mut dyn Tree, wanted: Wanted) -> Result<Decision> {
-        let hook_results = self.state.begin_decision(turn, tree)?;
+    fn decide_after(
+        &mut self,
+        hook_results: &HookResults,
+        turn: Turn<'_>,
+        tree: &mut dyn Tree,
+        wanted: Wanted,
+    ) -> Result<Decision> {
         let strategy = &self.state.strategy;
         let downgraded = strategy.program().downgraded(turn.position);
         let turn = Turn { position: downgraded.as_deref().unwrap_or(turn.position), ..turn };
@@ -191,7 +248,10 @@ impl ScriptAgent {
         if wants_ranking {
             let splitter = ShareSplitter::new(&mut self.workers.workspace, weights);
             let mut explained =
-                ranking.and_then(|ranking| explanation_of(mv, &hook_results.chosen, ranking, tree, splitter));
+                ranking.and_then(|ranking| explanation_of(mv, hook_results, turn, ranking, tree, splitter));
+            if let (Ok(explained), Some(fit)) = (&mut explained, hook_results.fit) {
+                explained.situation = Some(solved::explained(strategy, turn, fit)?);
+            }
             if let (Ok(explained), Some(real_tree)) = (&mut explained, real_tree) {
                 candidates::show_boards_of(real_tree, &mut explained.moves, weights)?;
             }
@@ -207,21 +267,29 @@ impl ScriptAgent {
         if let Some(tree) = to_keep {
             self.state.kept = Some(Box::new(Kept { made_with, tree: *tree }));
         }
+        self.state.hooks.solved.note_move(turn, mv);
         Ok(Decision { choice, cost, explanation, trace })
     }
 }
 
 fn explanation_of(
     mv: Move,
-    chosen: &Chosen,
+    hook_results: &HookResults,
+    turn: Turn<'_>,
     mut ranking: Vec<RankedMove>,
     tree: &mut dyn Tree,
     mut splitter: ShareSplitter<'_>,
 ) -> Result<Explanation> {
     meter::start_decision();
+    let legal = turn.position.moves();
+    let probability = |mv: Move| Some(hook_results.odds.as_ref()?[legal.iter().position(|&own| own == mv)?]);
+    ranking.sort_by(|a, b| probability(b.line[0]).unwrap_or(0.0).total_cmp(&probability(a.line[0]).unwrap_or(0.0)));
     ranking.sort_by_key(|ranked| ranked.line[0] != mv);
-    let moves =
-        ranking.iter().map(|ranked| candidates::candidate(ranked, tree, &mut splitter)).collect::<Result<_>>()?;
+    let mut moves = Vec::new();
+    for ranked in &ranking {
+        let candidate = candidates::candidate(ranked, tree, &mut splitter)?;
+        moves.push(Candidate { probability: probability(candidate.mv), ..candidate });
+    }
     let plot = splitter.weights.plot_name().to_owned();
-    Ok(Explanation { plot, moves, was_chosen: matches!(chosen, Chosen::One(_)), played: None })
+    Ok(Explanation { plot, moves, was_chosen: matches!(hook_results.chosen, Chosen::One(_)), ..Explanation::default() })
 }

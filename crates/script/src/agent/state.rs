@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Error, EvaluatorId, ROOT, Result, Rng, Tree, Turn};
+use plotwright_core::{Error, EvaluatorId, Fit, ROOT, Result, Rng, Tree, Turn};
 use plotwright_language::python::SeatInstance;
 use plotwright_language::{Hook, meter, random};
 use plotwright_search::KeptTree;
 use rhai::{Dynamic, Map};
 
 use super::answers;
-use super::answers::{Chosen, PlotAnswer};
+use super::answers::{Chosen, PlotAnswer, Wish};
+use super::solved::SolvedPlay;
 use crate::Strategy;
 use crate::bindings::subjects;
 use crate::bindings::subjects::{Root, SharedBatch};
@@ -44,6 +45,7 @@ pub struct HookState {
     pub search_seed: u64,
     /// Nodes spent on answering a game's questions, which are charged to the next decision.
     nodes_owed: u64,
+    pub solved: SolvedPlay,
 }
 
 /// A snapshot of what a script remembers between decisions. It does not refer to the strategy, so keeping many
@@ -62,13 +64,28 @@ pub struct HookResults {
     /// The weights for this decision, if `plot` changed any. Otherwise the current plot's weights apply.
     pub adjusted: Option<Arc<Weights>>,
     pub chosen: Chosen,
+    /// If the chosen move was drawn from a mixed strategy, the probability of each legal move.
+    pub odds: Option<Vec<f64>>,
+    /// How well a solved model knew the situation.
+    pub fit: Option<Fit>,
+    /// Whether the hooks drew random numbers of their own.
+    pub drew_numbers: bool,
+}
+
+/// What a hook's `turn` holds, besides what the position gives.
+#[derive(Clone, Copy)]
+struct Given<'a> {
+    turn: Turn<'a>,
+    moves: Option<&'a Arc<SharedBatch>>,
+    policy: Option<&'a [f64]>,
 }
 
 impl AgentState {
     pub(crate) fn new(strategy: Strategy, rng: Rng) -> Self {
         let search_seed = rng.clone().below(u64::MAX);
         let instance = strategy.stand_in().map(|_| SeatInstance::default());
-        let hooks = HookState { notes: Map::new().into(), instance, rng, search_seed, nodes_owed: 0 };
+        let solved = SolvedPlay::default();
+        let hooks = HookState { notes: Map::new().into(), instance, rng, search_seed, nodes_owed: 0, solved };
         Self { plot: strategy.first_plot(), strategy, hooks, kept: None }
     }
 
@@ -141,7 +158,7 @@ impl AgentState {
         let Some(routine) = strategy.program().hook(hook) else { return Ok(None) };
         let weights = strategy.weights(*plot);
         let moves = moves_if_needed(tree, weights)?;
-        let answer = hooks.call(routine, turn, moves.as_ref(), weights, read);
+        let answer = hooks.call(routine, Given { turn, moves: moves.as_ref(), policy: None }, weights, read);
         hooks.nodes_owed = meter::moves_made();
         answer
     }
@@ -149,7 +166,11 @@ impl AgentState {
     fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<HookResults> {
         let Self { strategy, plot, hooks, .. } = self;
         let program = strategy.program();
-        let mut hook_results = HookResults::default();
+        let found = hooks.solved.look_up(strategy, turn)?;
+        let mut hook_results = HookResults { fit: found.as_ref().map(|found| found.fit), ..HookResults::default() };
+        let policy = found.and_then(|found| found.odds);
+        let given = Given { turn, moves: None, policy: policy.as_deref() };
+        let rng_before = hooks.rng.clone();
         if let Some(hook) = program.hook(Hook::Plot)
             && strategy.pinned_plot().is_none()
         {
@@ -159,18 +180,39 @@ impl AgentState {
                 let answer = answers::plot(&program.declarations, *plot, &answer)?;
                 Ok((answer.plot, adjusted(strategy, &answer).map_err(Error::in_script)?))
             };
-            if let Some(plot_and_weights) = hooks.call(hook, turn, moves.as_ref(), weights, read)? {
+            if let Some(plot_and_weights) = hooks.call(hook, Given { moves: moves.as_ref(), ..given }, weights, read)? {
                 (*plot, hook_results.adjusted) = plot_and_weights;
             }
         }
+        let mut wish = None;
         if let Some(hook) = program.hook(Hook::Choose) {
             let weights = hook_results.adjusted.as_ref().unwrap_or(strategy.weights(*plot));
             let moves = legal_moves(tree, weights)?;
-            let chosen = hooks.call(hook, turn, Some(&moves), weights, |answer| answers::choice(&moves, &answer))?;
-            hook_results.chosen = chosen.unwrap_or_default();
+            let read = |answer| answers::choice(&moves, &answer);
+            wish = hooks.call(hook, Given { moves: Some(&moves), ..given }, weights, read)?;
+        }
+        hook_results.drew_numbers = hooks.rng != rng_before;
+        match with_policy(wish.unwrap_or(Wish::Chosen(Chosen::default())), policy, turn) {
+            Wish::Chosen(chosen) => hook_results.chosen = chosen,
+            Wish::Mixed(odds) => {
+                hook_results.chosen = Chosen::One(turn.position.moves()[hooks.rng.weighted(odds.iter().copied())]);
+                hook_results.odds = Some(odds);
+            }
         }
         Ok(hook_results)
     }
+}
+
+/// Lets a solved model choose among the moves that `choose` has left open, if it plays any of them.
+fn with_policy(wish: Wish, policy: Option<Vec<f64>>, turn: Turn<'_>) -> Wish {
+    let (Wish::Chosen(Chosen::Among(among)), Some(mut odds)) = (&wish, policy) else { return wish };
+    for (odds, mv) in odds.iter_mut().zip(turn.position.moves()) {
+        if !among.is_empty() && !among.contains(&mv) {
+            *odds = 0.0;
+        }
+    }
+    let total: f64 = odds.iter().sum();
+    if total > 0.0 { Wish::Mixed(odds.into_iter().map(|odds| odds / total).collect()) } else { wish }
 }
 
 fn plot_to_keep(strategy: &Strategy, name: &str) -> Option<usize> {
@@ -199,14 +241,13 @@ impl HookState {
     fn call<T>(
         &mut self,
         hook: &Routine,
-        turn: Turn<'_>,
-        moves: Option<&Arc<SharedBatch>>,
+        Given { turn, moves, policy }: Given<'_>,
         weights: &Arc<Weights>,
         read: impl FnOnce(Dynamic) -> Result<T>,
     ) -> Result<Option<T>> {
         let program = &*weights.program;
         let rollback = meter::moves_allowed().map(|allowed| (allowed, self.clone()));
-        let answer = subjects::Turn::new(turn, moves, weights).and_then(|mut subject| {
+        let answer = subjects::Turn::new(turn, moves, policy, weights).and_then(|mut subject| {
             if program.usage.searches
                 && let Some(moves) = moves
             {

@@ -164,8 +164,9 @@ fn check(
     let own = primitives
         .functions()
         .map(|index| (EntryPoint::Primitive(index), primitives.function_in(index, &script.syntax)));
+    let situation = (EntryPoint::Situation, declarations.situation_in(&script));
     let mut routines = Vec::new();
-    for (entry, function) in hooks.chain(own) {
+    for (entry, function) in hooks.chain(own).chain([situation]) {
         let Some(function) = function else { continue };
         let mut lowered = None;
         if compiles && entry.is_pure() && !script.is_method(function) {

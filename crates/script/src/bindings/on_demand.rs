@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use plotwright_compiler::{ArrayCapacity, Compiled, Machine, Shape, StringTable, Target, interpreted, lower_function};
+use plotwright_core::threads::lock;
 use plotwright_core::{Error, Result, stopwatch};
 use plotwright_language::{
     Declarations, Function, Insertion, Kind, LoadedScript, Mentions, Runnable, internals, meter, renamed,
@@ -18,7 +19,6 @@ use plotwright_language::{
 use rhai::{Dynamic, EvalContext};
 
 use super::marshal::{Arguments, shape_of_argument};
-use crate::lock;
 use crate::strategy::weights::Weights;
 
 const RAN: &str = "ran__pw";

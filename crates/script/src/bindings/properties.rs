@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use plotwright_core::{Error, Moment, PrimitiveKind, ValueType};
 use plotwright_language::{
-    Declarations, NAME, Native, PrimitiveSource, STATE, fail, not_a_score, score, turn_fields, unknown_field,
-    unknown_primitive, unknown_weight,
+    Declarations, NAME, Native, PrimitiveSource, STATE, fail, not_a_score, score, unknown_field, unknown_primitive,
+    unknown_weight,
 };
 use rhai::{Array, Dynamic, Engine, EvalAltResult, NativeCallContext};
 
@@ -185,7 +185,7 @@ fn register_turn(engine: &mut Engine, declarations: &Arc<Declarations>) {
         turn.field(name).cloned().ok_or_else(unknown)
     };
     let game = &declarations.game;
-    for name in turn_fields(game).into_iter().chain(game.rival_fields.iter().map(String::as_str)) {
+    for name in declarations.turn_fields().into_iter().chain(game.rival_fields.iter().map(String::as_str)) {
         let field = field.clone();
         let key = name.to_owned();
         engine.register_get(name, move |turn: &mut Turn| field(turn, &key));

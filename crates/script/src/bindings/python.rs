@@ -6,7 +6,7 @@ use std::sync::Arc;
 use plotwright_core::{Action, Error, Moment, PrimitiveKind, Result, State};
 use plotwright_language::python::stand_in::{CALL_METHOD, INHERITED, in_python_terms};
 use plotwright_language::python::{AgentClass, SeatInstance};
-use plotwright_language::{NAME, Native, STATE, STEP_FIELDS, engine, fail, faults, meter, turn_fields};
+use plotwright_language::{NAME, Native, STATE, STEP_FIELDS, engine, fail, faults, meter};
 use rhai::{Array, CallFnOptions, Dynamic, Engine, ImmutableString, Scope};
 
 use super::subjects::{Board, Step, Turn};
@@ -113,7 +113,7 @@ impl HostValue {
         match self.kind {
             HostKind::Board => primitives(PrimitiveKind::Board).collect(),
             HostKind::Step => primitives(PrimitiveKind::Step).chain(STEP_FIELDS.map(String::from)).collect(),
-            HostKind::Turn => turn_fields(&declarations.game).into_iter().map(String::from).collect(),
+            HostKind::Turn => declarations.turn_fields().into_iter().map(String::from).collect(),
             HostKind::Rival => declarations.game.rival_fields.clone(),
             HostKind::Weights => declarations.names_in_w().map(String::from).collect(),
         }

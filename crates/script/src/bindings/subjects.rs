@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use plotwright_compiler::Machine;
+use plotwright_core::threads::lock;
 use plotwright_core::{
     INEXACT_FROM, Moment, MoveBatch, Position, PrimitiveKind, Result, TurnFields, TurnValue, ValueType,
 };
-use plotwright_language::PrimitiveSource;
-use rhai::{Array, Dynamic};
+use plotwright_language::{POLICY, PrimitiveSource};
+use rhai::{Array, Dynamic, Map};
 
-use crate::lock;
 use crate::strategy::weights::{Boards, Weights};
 
 /// A batch that a script may hold on to. Each primitive is computed when it is first read.
@@ -174,16 +174,27 @@ impl Board {
 }
 
 impl Turn {
-    /// Builds `turn`. The caller omits `moves` if the script never mentions it.
+    /// Builds `turn`. The caller omits `moves` if the script never mentions it. `policy` has a solved model's
+    /// probability for each legal move.
     pub fn new(
         turn: plotwright_core::Turn<'_>,
         moves: Option<&Arc<SharedBatch>>,
+        policy: Option<&[f64]>,
         weights: &Arc<Weights>,
     ) -> Result<Self> {
         let mut values = TurnValues::new(turn.position.turn_fields(turn.seat)?, weights);
         values.add("move_number", (turn.move_number() as i64).into());
         if let Some(moves) = moves {
             values.add("moves", moves.steps().into());
+        }
+        if weights.program.usage.reads_policy {
+            let names = turn.position.move_names()?;
+            let mut by_name = Map::new();
+            for (index, name) in names.iter().enumerate() {
+                let odds = policy.map_or(1.0 / names.len() as f64, |policy| policy[index]);
+                by_name.insert(name.into(), odds.into());
+            }
+            values.add(POLICY, by_name.into());
         }
         Ok(Self { owner: "turn", root: None, fields: values.into() })
     }

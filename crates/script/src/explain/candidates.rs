@@ -30,6 +30,7 @@ pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut ShareS
         value: ranked.value,
         depth: ranked.depth,
         prior: ranked.prior,
+        probability: None,
         grid,
         readings,
         shares: shares_of(ranked, &variation, splitter)?,

@@ -5,13 +5,14 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
+use plotwright_core::threads::lock;
 use plotwright_core::{Error, Result, Rules, threads};
 use plotwright_files::FileWatcher;
 use plotwright_language::LoadOptions;
 
 use super::event::{Event, Log};
 use super::follow::Reloader;
-use crate::{NumberKey, Strategy, StrategySpec, lock};
+use crate::{NumberKey, Strategy, StrategySpec};
 
 /// How many earlier versions are kept.
 const FALLBACKS: usize = 4;

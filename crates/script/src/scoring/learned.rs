@@ -50,6 +50,8 @@ impl<'a> Boards<'a> {
             }
             Evaluator::Network(network) => with_memory(program, |memory| memory.evaluate(network, self, out)),
             Evaluator::Policy(network) => with_policy_reader(program, |reader| reader.fill_values(network, self, out)),
+            // A script with an equilibrium has no `learned`.
+            Evaluator::Equilibrium => Ok(()),
         }
     }
 }

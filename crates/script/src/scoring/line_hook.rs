@@ -4,13 +4,14 @@
 use std::sync::{Arc, Weak};
 
 use plotwright_compiler::{HookCall, LINE_COLUMNS, Machine};
+use plotwright_core::threads::lock;
 use plotwright_core::{Error, ROW_TABLE_LEN, Result, RowScores};
 use plotwright_language::{EntryPoint, Hook, Term, meter};
 use rhai::{Array, Dynamic};
 
+use crate::Measurer;
 use crate::strategy::program::{Program, Routine};
 use crate::strategy::weights::{Boards, LineTable, Weights};
-use crate::{Measurer, lock};
 
 const LONGEST_TABULATED: usize = 4;
 const MAX_CACHED_SCORES: usize = 1 << 16;

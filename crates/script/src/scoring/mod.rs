@@ -7,3 +7,4 @@ pub mod model_code;
 pub mod model_feed;
 pub mod policy;
 pub mod scorer;
+pub mod situation;

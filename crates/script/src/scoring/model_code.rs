@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use plotwright_core::text::quoted_for_a_shell;
 use plotwright_core::{Error, LearningGoal, PrimitiveKind};
-use plotwright_language::{Hook, PrimitiveSource, fingerprint};
+use plotwright_language::{Hook, PrimitiveSource, SITUATION, fingerprint};
 
 use crate::Strategy;
 
@@ -27,6 +27,13 @@ impl Strategy {
             used.extend(weights.function_terms(PrimitiveKind::Step).iter().map(|term| term.slot));
             let hook = self.program().hook(Hook::Reward);
             code.insert(Hook::Reward.name().to_owned(), hook.map_or_else(String::new, |hook| of_function(&hook.name)));
+        }
+        if let Some(situation) = self.program().situation() {
+            code.insert(situation.name.clone(), of_function(&situation.name));
+            let syntax = &self.program().script.syntax;
+            used.extend(
+                (0..primitives.len()).filter(|&index| syntax.leads_to_property(SITUATION, &primitives[index].name)),
+            );
         }
         for index in used {
             let name = &primitives[index].name;
@@ -55,7 +62,8 @@ impl Strategy {
         let name = self.name();
         let message =
             format!("the model of `{name}` was trained before a change to {edited}, so its values may be wrong");
-        let help = format!("undo the change, or train it again: `plotwright train {}`", quoted_for_a_shell(&script));
+        let again = if history.goal == LearningGoal::Equilibrium { "delete its file and train" } else { "train it" };
+        let help = format!("undo the change, or {again} again: `plotwright train {}`", quoted_for_a_shell(&script));
         Some(Error::script(message).help(help))
     }
 

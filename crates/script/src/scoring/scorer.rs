@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use plotwright_compiler::{Compiled, HookCall, Input, Machine};
-use plotwright_core::{Error, LeafFastPath, Line, MoveBatch, PrimitiveKind, Result, Weighted};
-use plotwright_language::{Hook, PrimitiveSource, meter};
+use plotwright_core::{Error, LeafFastPath, Line, MoveBatch, PrimitiveKind, Result, Weighted, situation_key};
+use plotwright_language::{EntryPoint, Hook, PrimitiveSource, meter};
 use plotwright_search::{Advice, Scorer, Scores, Steering};
 
 use super::columns::Columns;
@@ -201,6 +201,16 @@ impl<'a> ScriptScorer<'a> {
         Ok(readings)
     }
 
+    /// Runs `situation` on a batch of one board.
+    pub fn situation_key(&mut self, board: &dyn MoveBatch) -> Result<u64> {
+        let Some(function) = self.program.situation() else { return Ok(0) };
+        let Workspace { columns, machine, readings, .. } = &mut *self.space;
+        columns.start_batch(1);
+        let caller = Caller { weights: self.weights, columns, machine };
+        caller.run(function, PrimitiveKind::Board, &Lanes { batch: board, range: 0..1, depth: 0 }, readings)?;
+        Ok(readings[0].to_bits())
+    }
+
     /// Lets a search cache or tabulate evaluations. Returns `None` unless a move's score depends only on the board
     /// after it, and scoring has no side effects.
     #[inline]
@@ -328,7 +338,12 @@ impl Caller<'_> {
             // Compiled code bails at any lane that it cannot finish. The interpreter then makes that one call, which
             // gives either the value or the exact error.
             let step = shared.get_or_insert_with(|| SharedBatch::new(batch.share(), depth, weights)).step(lane);
-            out[lane] = weights.program.call_for_number(routine, step.board.as_subject(kind), weights)?;
+            let subject = step.board.as_subject(kind);
+            out[lane] = if routine.entry == EntryPoint::Situation {
+                f64::from_bits(situation_key(&weights.program.call_situation(routine, subject, weights)?))
+            } else {
+                weights.program.call_for_number(routine, subject, weights)?
+            };
             lane += 1;
         }
     }

@@ -31,6 +31,8 @@ pub struct Program {
     pub clock_use: WarningFlag,
     /// Raised when the script's own lookahead exceeds a node budget.
     pub overrun: WarningFlag,
+    /// Raised when a solved model meets a situation that its training never did.
+    pub unmet_situation: WarningFlag,
     pub line_tables: Mutex<Vec<Weak<LineTable>>>,
     /// `None` if compilation is off, or if no hook receives `turn`.
     pub on_demand: Option<Arc<OnDemand>>,
@@ -90,6 +92,7 @@ impl Program {
             compiles,
             clock_use: WarningFlag::default(),
             overrun: WarningFlag::default(),
+            unmet_situation: WarningFlag::default(),
             line_tables: Mutex::default(),
             on_demand,
         }
@@ -131,6 +134,11 @@ impl Program {
     #[inline]
     pub fn own_primitive(&self, index: usize) -> Option<&Routine> {
         self.routine(EntryPoint::Primitive(index))
+    }
+
+    #[inline]
+    pub fn situation(&self) -> Option<&Routine> {
+        self.routine(EntryPoint::Situation)
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! Records which features a script uses. This is done at load time, since most scripts' ASTs are then freed.
 
+use plotwright_core::Secrets;
 use plotwright_language::python::stand_in::INHERITED;
 use plotwright_language::{
-    Declarations, EntryPoint, Expr, Function, Hook, Kind, LoadedScript, Mentions, Syntax, is_taken, maths,
+    Declarations, EntryPoint, Expr, Function, Hook, Kind, LoadedScript, Mentions, POLICY, Syntax, is_taken, maths,
     placeholder_function,
 };
 use plotwright_search::{Method, Settings, Steering};
@@ -19,7 +20,8 @@ pub struct Usage {
     pub keeps_notes: bool,
     /// The model has an input that describes the last move, and not only the board.
     pub learns_from_steps: bool,
-    /// The script has a `plot` or a `choose` hook.
+    pub reads_policy: bool,
+    /// The script has a `plot` or a `choose` hook, or a solved model.
     pub acts_before_search: bool,
     /// The script has a `prior`, a `noisy` or a `playout` hook.
     pub steers: bool,
@@ -52,6 +54,7 @@ impl Usage {
             |expr: &Expr| matches!(&expr.kind, Kind::Map(entries) if entries.iter().any(|entry| entry.key == "search"));
         let has_search_key = |function: &Function| function.body.any(&mut |expr| is_search_map(expr));
         let has_hook = |hook| routines.iter().any(|routine| routine.entry == EntryPoint::Hook(hook));
+        let is_solved = declarations.equilibrium().is_some();
         Self {
             reads_rivals: mentions.words.contains("rivals"),
             sets_search_keys: syntax.functions.iter().any(has_search_key),
@@ -62,7 +65,8 @@ impl Usage {
             prints: scores_in_python || may_call("print") || may_call("debug"),
             keeps_notes: mentions.variables.contains("this"),
             learns_from_steps: declarations.model.iter().flat_map(|model| &model.inputs).any(|input| input.is_step),
-            acts_before_search: has_hook(Hook::Plot) || has_hook(Hook::Choose),
+            acts_before_search: has_hook(Hook::Plot) || has_hook(Hook::Choose) || is_solved,
+            reads_policy: is_solved && (has_python || mentions.has_computed_key || mentions.words.contains(POLICY)),
             steers: Steering::ALL.into_iter().any(|by| has_hook(Hook::Steer(by))),
             primitives_named: (0..primitives.len()).filter(is_named).collect(),
         }
@@ -96,6 +100,14 @@ fn was_revised(expr: &Expr, syntax: &Syntax) -> bool {
 const MIN_CHANGED_DEPTH: u32 = 4;
 
 impl Strategy {
+    /// Whether the script's searches, or those that its hooks start, may give another move under another seed.
+    pub(crate) fn searches_at_random(&self) -> bool {
+        let game = self.rules().properties();
+        let is_uncertain = game.has_luck || game.secrets != Secrets::None;
+        let is_random = |settings: &Settings| settings.method() == Method::Mcts || settings.time.is_some();
+        is_uncertain || self.program().usage.sets_search_keys || self.searches().any(is_random)
+    }
+
     pub(crate) fn may_keep_tree(&self) -> bool {
         self.searches().any(Settings::may_keep_tree)
             || (self.program().usage.sets_search_keys && self.may_walk_a_line())

@@ -1,5 +1,6 @@
 //! A learning curve, drawn in text.
 
+use plotwright_core::LearningGoal;
 use plotwright_core::text::grouped;
 use plotwright_model::{CurvePoint, History};
 
@@ -23,9 +24,14 @@ pub fn text(history: &History) -> String {
         vec![grouped(point.games), grouped(point.moves), with_error(point.mean, point.stderr), bar]
     };
     let player = match history {
+        History { goal: LearningGoal::Equilibrium, is_sampled: true, .. } => "by sampling",
+        History { goal: LearningGoal::Equilibrium, .. } => "over the whole tree",
         History { has_policy: true, .. } => "with the small search of self-play",
         History { curve_has_search: true, .. } => "as the script plays",
         _ => "of the model alone, one move ahead",
     };
-    format!("The learning curve, {player}:\n{}", table(&["games", "moves", unit, ""], shown.iter().map(row), &[3]))
+    format!(
+        "The learning curve, {player}:\n{}",
+        table(&[&format!("{}s", history.counts()), "moves", unit, ""], shown.iter().map(row), &[3])
+    )
 }

@@ -6,7 +6,7 @@ use plotwright_core::text::{counted, printable};
 use plotwright_core::{Candidate, Explanation, Share};
 use serde_json::{Map, Value, json};
 
-use crate::format::{CHOSEN_BY_HOOK, move_value, number, side_by_side};
+use crate::format::{how_chosen, move_value, number, percent, side_by_side};
 
 const TEXT_WIDTH: usize = 100;
 
@@ -20,8 +20,8 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
     if !explanation.plot.is_empty() {
         let _ = writeln!(text, "Plot: {}", printable(&explanation.plot));
     }
-    if explanation.was_chosen {
-        let _ = writeln!(text, "{CHOSEN_BY_HOOK}");
+    if let Some(how) = how_chosen(explanation) {
+        let _ = writeln!(text, "{how}");
     }
     let deepest = explanation.moves.iter().map(|candidate| candidate.depth).max().unwrap_or(0);
     if deepest > 1 {
@@ -30,7 +30,8 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
     let rows =
         shown.iter().map(|(candidate, _)| candidate.grid.0.len() - candidate.grid.headroom() + 1).max().unwrap_or(0);
     for &(candidate, rank) in &shown {
-        let mut mark = candidate.prior.map_or_else(String::new, |prior| format!("  prior {:.1}%", 100.0 * prior));
+        let odds = [("probability", candidate.probability), ("prior", candidate.prior)].into_iter();
+        let mut mark: String = odds.filter_map(|(name, odds)| Some(format!("  {name} {}", percent(odds?)))).collect();
         if is_played(candidate) {
             mark += "  (played)";
         }
@@ -90,7 +91,12 @@ pub fn json(explanation: &Explanation, top: usize) -> Value {
     let is_played = |candidate: &Candidate| Some(candidate.mv) == explanation.played;
     let moves: Value = explanation.moves.iter().take(top).map(|shown| move_json(shown, is_played(shown))).collect();
     let played = explanation.moves.iter().find(|candidate| is_played(candidate)).map(|candidate| &candidate.label);
-    json!({ "plot": explanation.plot, "chosen_by_hook": explanation.was_chosen, "played": played, "moves": moves })
+    let mut json =
+        json!({ "plot": explanation.plot, "chosen_by_hook": explanation.was_chosen, "played": played, "moves": moves });
+    if let Some(situation) = &explanation.situation {
+        json["situation"] = json!(situation);
+    }
+    json
 }
 
 fn move_json(candidate: &Candidate, is_played: bool) -> Value {
@@ -102,6 +108,9 @@ fn move_json(candidate: &Candidate, is_played: bool) -> Value {
     let mut entry = json!({ "label": candidate.label, "value": candidate.value, "depth": candidate.depth });
     if let Some(prior) = candidate.prior {
         entry["prior"] = prior.into();
+    }
+    if let Some(probability) = candidate.probability {
+        entry["probability"] = probability.into();
     }
     let mut numeric = Map::new();
     for reading in &candidate.readings {

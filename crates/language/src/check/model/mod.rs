@@ -1,5 +1,7 @@
-//! Reads the `MODEL` constant, which declares a learned evaluator and adds the primitive `learned`.
+//! Reads the `MODEL` constant, which declares a learned evaluator and adds the primitive `learned`, or else declares
+//! an equilibrium.
 
+pub mod equilibrium;
 pub mod network;
 mod policy;
 mod tables;
@@ -44,18 +46,41 @@ impl Reader<'_> {
     pub(super) fn read_model(&mut self) {
         let Some(value) = self.script.constants.get(MODEL) else { return };
         let model = Part::new(self.script, &[MODEL], value.clone());
-        if ["file", "tuples", "inputs", "policy"].iter().all(|key| model.get(key).is_none()) {
+        if ["file", "tuples", "inputs", "policy"].iter().all(|key| model.get(key).is_none())
+            && !equilibrium::is_wanted(&model)
+        {
             let error =
                 Error::script(format!("`{MODEL}` must be a map with a `file`, and `tuples`, `inputs` or `policy`"));
             let help =
                 "it declares a learned evaluator (docs/learning.md); if you mean something else, rename your constant";
             return self.report_error(&[MODEL], error.help(help));
         }
-        let Declarations { model: declared, primitives, .. } = &mut self.declarations;
+        let Declarations { model: declared, primitives, is_partial, .. } = &mut self.declarations;
+        if equilibrium::is_wanted(&model) {
+            *declared = self.diagnostics.report(read_equilibrium(&model, self.rules));
+            *is_partial |= declared.is_none();
+            return;
+        }
         *declared = self.diagnostics.report(read(&model, self.rules, primitives));
         let source = if declared.is_some() { PrimitiveSource::Learned } else { PrimitiveSource::Undefined };
         primitives.add(Primitive::board(LEARNED, ValueType::Float, LEARNED_HELP), source);
     }
+}
+
+fn read_equilibrium(model: &Part<'_>, rules: &Rules) -> Result<ModelDeclaration> {
+    let shape = Shape { game: rules.info().name.clone(), form: Form::Equilibrium(equilibrium::read(model, rules)?) };
+    let (file, unit) = read_file(model)?;
+    let goal = Some(LearningGoal::Equilibrium);
+    Ok(ModelDeclaration {
+        shape,
+        file,
+        unit,
+        goal,
+        is_rounded: false,
+        downgrade: None,
+        playouts: None,
+        inputs: Vec::new(),
+    })
 }
 
 fn read(model: &Part<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<ModelDeclaration> {
@@ -63,6 +88,7 @@ fn read(model: &Part<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<Mo
         let error = Error::script(format!("`{MODEL}` adds the primitive `{LEARNED}`, and there is one already"));
         return Err(model.place(error.help("rename the other")));
     }
+    let goal = read_goal(model, model.get("tuples").is_some())?;
     let is_tables = has_tables(model)?;
     let (mut inputs, mut downgrade) = (Vec::new(), None);
     let form = if is_tables {
@@ -83,7 +109,6 @@ fn read(model: &Part<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<Mo
     }
     let (file, unit) = read_file(model)?;
     let playouts = policy::read_playouts(model)?;
-    let goal = read_goal(model, is_tables)?;
     Ok(ModelDeclaration { shape, file, unit, goal, is_rounded: read_bits(model)?, downgrade, playouts, inputs })
 }
 
@@ -97,7 +122,7 @@ fn has_tables(model: &Part<'_>) -> Result<bool> {
     if !is_tables && model.get("inputs").is_none() && !policy::is_wanted(model)? {
         let error = Error::script(format!("`{MODEL}` does not say what to look at"));
         return Err(model
-            .place(error.help("give `tuples` of cells, primitives as `inputs`, or `policy: true` to read the view")));
+            .place(error.help("give `tuples` of cells, primitives as `inputs`, `policy: true` to read the view, or `goal: \"equilibrium\"`")));
     }
     let own: &[&str] = if is_tables { &TABLE_KEYS } else { &NETWORK_KEYS };
     if let Some(key) = model.unknown_key(own) {

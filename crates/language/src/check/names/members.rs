@@ -4,9 +4,7 @@ use plotwright_core::{Error, PrimitiveKind, Result, StateLayout, ValueType, no_m
 
 use super::checker::{Checker, Role};
 use crate::sandbox::random::randomness_not_allowed;
-use crate::{
-    At, Declarations, Kind, NAME, STATE, STEP_FIELDS, turn_fields, unknown_field, unknown_primitive, unknown_weight,
-};
+use crate::{At, Declarations, Kind, NAME, STATE, STEP_FIELDS, unknown_field, unknown_primitive, unknown_weight};
 
 impl Checker<'_> {
     pub(super) fn property(&mut self, base: Role, name: &str, at: At) -> Result<Role> {
@@ -44,7 +42,11 @@ impl Checker<'_> {
     fn field(&self, base: Role, name: &str) -> Result<Role> {
         let game = &self.declarations.game;
         let is_rival = base == Role::Rival;
-        let known = if is_rival { game.rival_fields.iter().map(String::as_str).collect() } else { turn_fields(game) };
+        let known = if is_rival {
+            game.rival_fields.iter().map(String::as_str).collect()
+        } else {
+            self.declarations.turn_fields()
+        };
         if !known.contains(&name) {
             let owner = if is_rival { "rival" } else { "turn" };
             return Err(unknown_field(self.declarations, owner, name, &known));

@@ -101,6 +101,9 @@ impl<'a> Checker<'a> {
             let caller = Caller::Primitive(index);
             self.pending.push((function, CallContext { roles: vec![subject, Role::Weights], caller }));
         }
+        if let Some(function) = self.declarations.situation_in(self.script) {
+            self.pending.push((function, CallContext { roles: vec![Role::Board], caller: Caller::Pure }));
+        }
         for hook in Hook::all_of(&self.declarations.game).into_iter().rev() {
             let Some(function) = hook.function_in(self.script) else { continue };
             let subject = match hook {

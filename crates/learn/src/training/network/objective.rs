@@ -32,8 +32,8 @@ impl Objective {
         match (self.goal, self.contest) {
             (LearningGoal::Reward, Contest::Survival) => Some(-scale),
             (LearningGoal::Reward | LearningGoal::Survival, _) => Some(0.0),
-            (LearningGoal::Result, _) if self.counts_score => None,
-            (LearningGoal::Result, _) => Some(-1.0),
+            (LearningGoal::Result | LearningGoal::Equilibrium, _) if self.counts_score => None,
+            (LearningGoal::Result | LearningGoal::Equilibrium, _) => Some(-1.0),
         }
     }
 
@@ -42,7 +42,7 @@ impl Objective {
         match self.goal {
             LearningGoal::Reward | LearningGoal::Survival => 0.0,
             LearningGoal::Result if self.counts_score => self.game.score(payoffs, seat) as f64,
-            LearningGoal::Result => self.game.result(payoffs, seat),
+            LearningGoal::Result | LearningGoal::Equilibrium => self.game.result(payoffs, seat),
         }
     }
 
@@ -56,7 +56,7 @@ impl Objective {
             LearningGoal::Reward => REWARD_DISCOUNT * mean(|reply| reply),
             LearningGoal::Result if self.counts_score => mean(|reply| reply),
             // The maximum of noisy estimates is biased upwards, so without the clamp the values would diverge.
-            LearningGoal::Result => mean(|reply| reply.clamp(-1.0, 1.0)),
+            LearningGoal::Result | LearningGoal::Equilibrium => mean(|reply| reply.clamp(-1.0, 1.0)),
         };
         let is_payoff = self.goal == LearningGoal::Result && self.counts_score;
         Target { value, is_logarithm: self.goal == LearningGoal::Survival, is_payoff }
@@ -67,10 +67,12 @@ impl Objective {
         let own = &sides[seat];
         let action_value = match (self.goal, own.end) {
             (_, End::Unfinished | End::Capped | End::Forfeit) => return None,
-            (LearningGoal::Result, _) if self.contest == Contest::Survival && !self.counts_score => {
+            (LearningGoal::Result | LearningGoal::Equilibrium, _)
+                if self.contest == Contest::Survival && !self.counts_score =>
+            {
                 f64::from(own.half_points_in(sides)) - 1.0
             }
-            (LearningGoal::Result, _) => {
+            (LearningGoal::Result | LearningGoal::Equilibrium, _) => {
                 self.terminal_value(&sides.iter().map(|side| side.score).collect::<Vec<i64>>(), seat)
             }
             (_, End::Survived) => return None,

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use plotwright_arena::{Executor, RoundOfSelfPlay, SelfPlayOrder};
+use plotwright_core::threads::lock;
 use plotwright_core::{Error, Result};
 use plotwright_script::Event;
 
-use super::{Actor, locked};
+use super::Actor;
 use crate::training::Learner;
 
 /// Long enough that sending the model adds little, and short enough that games are not played by a stale one.
@@ -38,14 +39,14 @@ impl Actor<'_> {
                 break;
             }
             // The workers are busy now, so this is the time to learn from the end of the round before.
-            self.train(locked(&learner.trainer))?;
+            self.train(lock(&learner.trainer))?;
             self.rate(false)?;
             while round.unfinished > 0 && !self.should_stop() {
                 let Some((games, seconds)) = round.wait(WAIT)? else { continue };
                 games_per_job = (games.len() as f64 * (SECONDS_PER_JOB / seconds).min(GROWTH)).ceil().max(1.0) as usize;
                 games.into_iter().for_each(|game| self.keep(game));
                 if round.unfinished > round.slots() {
-                    self.train(locked(&learner.trainer))?;
+                    self.train(lock(&learner.trainer))?;
                 }
             }
         }

@@ -10,10 +10,11 @@ mod symmetries;
 mod trainer;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use fearless_simd::Level;
 use plotwright_arena::Pool;
+use plotwright_core::threads::lock;
 use plotwright_core::{CancelToken, Result, Rng};
 use plotwright_model::{Example, Floats, Form, History, PolicyNetwork, PolicyShape};
 use plotwright_script::{Event, SelfPlay, SelfPlayLimits, TrainingGame};
@@ -38,10 +39,6 @@ pub struct PolicyLearner<'a> {
     rating: Mutex<Rating>,
     /// Whether a thread has taken on the cluster.
     has_driver: AtomicBool,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> PolicyLearner<'a> {
@@ -73,7 +70,7 @@ impl<'a> PolicyLearner<'a> {
     }
 
     fn latest(&self) -> Arc<PolicyNetwork> {
-        locked(&self.published).clone()
+        lock(&self.published).clone()
     }
 }
 
@@ -118,7 +115,7 @@ impl Actor<'_> {
 
     fn train(&mut self, mut trainer: MutexGuard<'_, Trainer>) -> Result<()> {
         trainer.train(self.fresh.drain(..), self.progress.share_remaining(), &mut self.rng);
-        *locked(&self.learner.published) = Arc::new(trainer.network.duplicate()?);
+        *lock(&self.learner.published) = Arc::new(trainer.network.duplicate()?);
         Ok(())
     }
 
@@ -144,7 +141,7 @@ impl Learner for PolicyLearner<'_> {
             Some(_) => return Ok(()),
             None => actor.play_here()?,
         }
-        actor.train(locked(&self.trainer))?;
+        actor.train(lock(&self.trainer))?;
         if is_first && !halt.is_cancelled() { actor.rate(true) } else { Ok(()) }
     }
 

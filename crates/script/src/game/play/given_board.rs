@@ -22,12 +22,16 @@ pub fn read(game: &Game, board: &Source) -> Result<Arc<Origin>> {
             "give the moves that lead there, as in `--moves \"4 4 5\"`; or add `fn from_text(text)` to the game",
         ));
     };
-    // A `throw` is how `from_text` refuses a board, so the fault is the board's and not the script's.
-    let blame = |error: Error| match error.message().strip_prefix(faults::THREW) {
-        Some(reason) => Error::input(format!("this is no board of {}: {reason}", game.info.name))
-            .at(board, board.span_of(board.text().trim())),
-        None => error.note(format!("the board, from {}:\n{text}", board.name())),
-    };
-    let state = state.map_err(blame)?;
+    let state = state.map_err(|error| blame(error, board, "board", game))?;
     Ok(Arc::new(Origin { text, state }))
+}
+
+/// A `throw` is how a game refuses a text, so the fault is then the text's and not the script's. `kind` says what the
+/// text was meant to be.
+pub fn blame(error: Error, text: &Source, kind: &str, game: &Game) -> Error {
+    match error.message().strip_prefix(faults::THREW) {
+        Some(reason) => Error::input(format!("this is no {kind} of {}: {reason}", game.info.name))
+            .at(text, text.span_of(text.text().trim())),
+        None => error.note(format!("the {kind}, from {}:\n{}", text.name(), text.text().trim())),
+    }
 }

@@ -2,15 +2,22 @@
 //! `1. e4 e5 2. Nf3`, or `up+left` where seats move at once.
 
 use plotwright_core::text::Source;
-use plotwright_core::{Actor, Error, Move, Position, Result, cancel};
+use plotwright_core::{Actor, Error, Move, Position, Result, Rng, cancel};
+use plotwright_language::engine;
 
+use super::given_board;
 use super::position::ScriptedPosition;
+use crate::game::program::Rule;
 
 /// The moves that a record may leave out when they are forced.
 const PASSES: [&str; 3] = ["pass", "--", "pa"];
+/// Stands for a move of chance that the record does not know, such as a rival's card.
+const ANY_OUTCOME: &str = "?";
 const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 /// A record is refused if splitting one word of it into moves takes more tries than this.
 const MOST_TRIES: usize = 100_000;
+/// How far ahead `ANY_OUTCOME` looks for names to avoid. That covers a deal of a whole pack, but not every later one.
+const WORDS_AVOIDED: usize = 60;
 
 struct Reader<'a> {
     source: &'a Source,
@@ -26,9 +33,14 @@ struct Reading<'a> {
     count: usize,
 }
 
-pub fn play(position: &mut ScriptedPosition, text: &str) -> Result<()> {
-    let source = Source::new("--moves", text);
-    let reader = Reader { source: &source, has_joint_moves: position.game.program.header > 0 };
+/// Plays a record. `luck` draws the outcomes that it leaves open.
+pub fn play(position: &mut ScriptedPosition, record: &Source, luck: &mut Rng) -> Result<()> {
+    let is_at_start = position.history.origin().is_none() && position.history.length() == 0;
+    let has_own_notation = position.game.program.has(Rule::ReadMoves) && is_at_start;
+    let rewritten = (has_own_notation && !is_plain(position, record.text())?).then(|| rewritten(position, record));
+    let rewritten = rewritten.transpose()?;
+    let source = rewritten.as_ref().unwrap_or(record);
+    let reader = Reader { source, has_joint_moves: position.game.program.header > 0 };
     let mut reading = Reading { position: position.clone(), rest: source.text(), count: 0 };
     loop {
         cancel::check()?;
@@ -37,8 +49,27 @@ pub fn play(position: &mut ScriptedPosition, text: &str) -> Result<()> {
             *position = reading.position;
             return Ok(());
         }
-        reading = reader.read_word(reading)?;
+        let is_left_open = reading.position.actor() == Actor::Chance && reader.word_at(reading.rest) == ANY_OUTCOME;
+        reading = if is_left_open { reader.draw_outcome(&reading, luck)? } else { reader.read_word(reading)? };
     }
+}
+
+/// Whether each word is the exact name of a legal move, as in the records that Plotwright writes.
+fn is_plain(start: &ScriptedPosition, text: &str) -> Result<bool> {
+    let mut position = start.fork();
+    for word in text.split_whitespace() {
+        let Some(index) = position.move_names()?.iter().position(|name| name == word) else { return Ok(false) };
+        position.play(Move(index as u32))?;
+    }
+    Ok(true)
+}
+
+/// The record as the game's `read_moves` puts it.
+fn rewritten(position: &ScriptedPosition, record: &Source) -> Result<Source> {
+    let game = &position.game;
+    let names = engine::isolated(|| Ok(game.program.moves_of_text(record.text())))?.transpose();
+    let names = names.map_err(|error| given_board::blame(error, record, "record", game))?;
+    Ok(Source::new(&format!("{}, as the game reads it", record.name()), &names.unwrap_or_default().join(" ")))
 }
 
 impl<'a> Reading<'a> {
@@ -65,6 +96,19 @@ impl<'a> Reader<'a> {
 
     fn word_at(&self, text: &'a str) -> &'a str {
         text.split(|c| self.is_separator(c)).next().unwrap_or(text)
+    }
+
+    /// Reads `ANY_OUTCOME`. If it can, it avoids the outcomes that the record names later, since a card is dealt once.
+    fn draw_outcome(&self, reading: &Reading<'a>, luck: &mut Rng) -> Result<Reading<'a>> {
+        let (names, odds) = (reading.names()?, reading.position.odds()?);
+        if let Some(index) = names.iter().position(|name| name == ANY_OUTCOME) {
+            return reading.after(index, ANY_OUTCOME.len());
+        }
+        let later = Vec::from_iter(reading.rest.split(|c| self.is_separator(c)).take(WORDS_AVOIDED));
+        let is_free = |name: &String| !later.iter().any(|word| word.eq_ignore_ascii_case(name));
+        let free = Vec::from_iter(names.iter().zip(&odds).map(|(name, &odds)| if is_free(name) { odds } else { 0.0 }));
+        let odds = if free.iter().any(|&odds| odds > 0.0) { free } else { odds };
+        reading.after(luck.weighted(odds.into_iter()), ANY_OUTCOME.len())
     }
 
     /// Reads one word, which may be a move, several moves run together, or something that only people read.

@@ -11,6 +11,8 @@ pub struct MoveHistory {
     last: Links,
     /// How often each key has come up. It is empty in a game without `REPETITIONS`.
     times: Option<Arc<FxHashMap<u64, u32>>>,
+    /// True if the position was rebuilt from a view, so that the moves before it are not known.
+    pub is_partial: bool,
 }
 
 /// A board that a user gave, to play from in place of the game's start.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Action, Actor, Error, Grid, MOVES_OPTION, Move, Observation, Panel, Position, Readout, Result, Rng, Secrets, Tree,
-    TurnFields, TurnValue, Viewer, WrittenPosition, WrittenView, limits,
+    Action, Actor, Error, Grid, Line, MOVES_OPTION, Move, Observation, Panel, Position, Readout, Recall, Result, Rng,
+    Secrets, Tree, TurnFields, TurnValue, Viewer, WrittenPosition, WrittenView, limits,
 };
 use plotwright_language::{data, to_json};
 
@@ -75,6 +75,7 @@ impl ScriptedPosition {
         position.state = flattened.map_err(|error| WrittenView::misfit(format_args!("it is {}", error.message())))?;
         game.program.ask_first(&mut position.state, seat);
         position.history.forget_positions();
+        position.history.is_partial = true;
         position.moves_made[seat] = written.moves_made();
         position.payoffs.clear();
         position.viewer = (game.has_secrets() && !sees_all).then_some(seat);
@@ -202,15 +203,12 @@ impl ScriptedPosition {
         if self.game.has_secrets() && self.viewer != Some(seat) {
             return self.seen_by(seat)?.root(seat);
         }
-        Ok(if self.game.program.header > 0 {
-            self.seen_by(seat)?.root_as_it_is(seat)
-        } else {
-            self.root_as_it_is(seat)
-        })
+        let hides_choices = self.game.program.header > 0;
+        Ok(Arc::new(if hides_choices { self.seen_by(seat)?.root_as_it_is(seat) } else { self.root_as_it_is(seat) }))
     }
 
-    fn root_as_it_is(&self, seat: usize) -> Arc<Root> {
-        Arc::new(Root {
+    fn root_as_it_is(&self, seat: usize) -> Root {
+        Root {
             game: self.game.clone(),
             seat,
             view: self.state.clone(),
@@ -218,7 +216,14 @@ impl ScriptedPosition {
             moves: self.legal.clone(),
             names: self.names.clone(),
             history: self.history.clone(),
-        })
+            sees_all: false,
+        }
+    }
+
+    fn stack_of_real_states(&self) -> StateStack {
+        let mut stack = StateStack::new(&Arc::new(Root { sees_all: true, ..self.root_as_it_is(0) }));
+        stack.start_at_root();
+        stack
     }
 
     /// A seat's final or running score. `None` if the game is unfinished and keeps no running score.
@@ -309,6 +314,34 @@ impl Position for ScriptedPosition {
         Ok(if self.can_hide_something() { Some(Box::new(self.seen_by(seat)?)) } else { None })
     }
 
+    fn view_key(&self, _seat: usize) -> Result<u64> {
+        Ok(self.game.program.hash(&self.state))
+    }
+
+    /// Replays the real moves, but takes only the seat's own views and moves from them.
+    fn recall(&self, seat: usize) -> Result<Option<Recall>> {
+        if self.history.is_partial {
+            return Ok(None);
+        }
+        let mut line = Self::start_at(&self.game, self.history.origin().cloned())?.stack_of_real_states();
+        let (mut recall, mut actions) = (Recall::default(), Vec::new());
+        for mv in self.history.moves() {
+            let Some(index) = line.move_codes().iter().position(|&legal| legal == mv) else { return Ok(None) };
+            if line.actor() == Actor::Seat(seat) {
+                actions.clear();
+                line.actions(&mut actions);
+                recall = recall.seeing(seat, line.view_key(seat)?, &actions).after(actions[index]);
+            }
+            line.play(index)?;
+        }
+        Ok(Some(recall))
+    }
+
+    fn fast_referee_line(&self) -> Option<Box<dyn Line>> {
+        self.game.program.prepare_step();
+        Some(Box::new(self.stack_of_real_states()))
+    }
+
     fn fork(&self) -> Box<dyn Position> {
         Box::new(self.clone())
     }
@@ -326,10 +359,7 @@ impl Position for ScriptedPosition {
     }
 
     fn fast_perft(&self, depth: u32) -> Option<Result<u64>> {
-        let root = self.root_as_it_is(0);
-        let mut stack = StateStack::new(&root);
-        stack.start_at_root();
-        Some(stack.perft(depth))
+        Some(self.stack_of_real_states().perft(depth))
     }
 
     fn turn_fields(&self, seat: usize) -> Result<TurnFields> {

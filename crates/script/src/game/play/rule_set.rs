@@ -3,7 +3,9 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex};
 
+use plotwright_core::text::Source;
 use plotwright_core::text::ron::Field;
+use plotwright_core::threads::lock;
 use plotwright_core::{
     End, Error, GameInfo, GameOption, GameScript, GameText, GivenPosition, InputMode, MOVES_OPTION, Match, Menu,
     NamedText, Notation, Objective, Position, Properties, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Setup,
@@ -17,7 +19,6 @@ use super::playtest::Playtest;
 use super::position::ScriptedPosition;
 use super::{given_board, given_moves, keys, objective, playtest};
 use crate::game::program::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, Rule, analyse_game};
-use crate::lock;
 
 const MOVES: GameOption = GameOption {
     name: MOVES_OPTION,
@@ -170,10 +171,17 @@ impl RuleSet for ScriptedRules {
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
-        let origin = given.board.as_ref().map(|board| given_board::read(&self.game, board)).transpose()?;
+        let program = &self.game.program;
+        let is_record = program.has(Rule::ReadMoves) && !program.has(Rule::FromText);
+        let (record, board) = if is_record { (given.board.as_ref(), None) } else { (None, given.board.as_ref()) };
+        let origin = board.map(|board| given_board::read(&self.game, board)).transpose()?;
         let mut position = ScriptedPosition::start_at(&self.game, origin)?;
-        given_moves::play(&mut position, given.option(MOVES_OPTION).unwrap_or_default())?;
-        given.deal(&mut position, &mut given.luck())?;
+        let mut luck = given.luck();
+        let moves = Source::new("--moves", given.option(MOVES_OPTION).unwrap_or_default());
+        for record in record.into_iter().chain([&moves]) {
+            given_moves::play(&mut position, record, &mut luck)?;
+        }
+        given.deal(&mut position, &mut luck)?;
         Ok(Box::new(position))
     }
 
@@ -214,7 +222,7 @@ impl Notation for ScriptedRules {
         let is_extension = |ending: &str| ending.len() <= 4 && ending.bytes().all(|byte| byte.is_ascii_lowercase());
         let is_file_name = text.split_once('.').is_some_and(|(stem, _)| !stem.is_empty() || text.starts_with("./"))
             && text.rsplit('.').next().is_some_and(|ending| ending.len() >= 3 && is_extension(ending));
-        self.game.program.has(Rule::FromText) && !is_file_name
+        [Rule::FromText, Rule::ReadMoves].into_iter().any(|rule| self.game.program.has(rule)) && !is_file_name
     }
 }
 

@@ -298,13 +298,13 @@ impl Line for StateStack {
     }
 
     fn key(&mut self) -> Result<u64> {
-        let (Actor::Seat(seat), true) = (self.top.actor, self.game.has_secrets()) else {
-            return self
-                .game
-                .program
-                .key(self.state(), self.top.actor)
-                .map_err(|error| self.batch.variation.fail(error));
-        };
+        if let (Actor::Seat(seat), true) = (self.top.actor, self.game.has_secrets()) {
+            return self.view_key(seat);
+        }
+        self.game.program.key(self.state(), self.top.actor).map_err(|error| self.batch.variation.fail(error))
+    }
+
+    fn view_key(&mut self, seat: usize) -> Result<u64> {
         let state = &self.states[self.earlier.len()];
         let view = &mut self.spare_states[0];
         self.game.program.view(state, seat, view).map_err(|error| self.batch.variation.fail(error))?;

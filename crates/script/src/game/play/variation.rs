@@ -23,6 +23,8 @@ pub struct Root {
     pub names: Option<Arc<[String]>>,
     /// The real moves so far, which no script can read.
     pub history: MoveHistory,
+    /// True if `view` is the full state. Only a solver's line has such a root, and no script can look ahead from it.
+    pub sees_all: bool,
 }
 
 pub struct Variation {
@@ -43,13 +45,13 @@ impl Root {
     /// Whether lookahead runs on a determinization of the view, made by the game's `guess`.
     #[inline]
     pub fn is_guessed(&self) -> bool {
-        self.game.secrets == Secrets::Guessed && self.actor == Actor::Seat(self.seat)
+        self.game.secrets == Secrets::Guessed && self.actor == Actor::Seat(self.seat) && !self.sees_all
     }
 
     /// Whether information is hidden and cannot be guessed, so that moves must be played on the view with its blanks.
     #[inline]
     pub fn is_blind(&self) -> bool {
-        self.game.has_secrets() && !self.is_guessed()
+        self.game.has_secrets() && !self.is_guessed() && !self.sees_all
     }
 
     /// Plays a move on the view. `play` need not work on a view with blanks, and if it fails the view stays the same.

@@ -1,9 +1,9 @@
 //! Checks and converts the values that a game's interpreted functions return. Each error message is the end of a
 //! sentence, to which the caller adds a start such as "`moves` returned ".
 
-use plotwright_compiler::{Returns, hash_step, range_of};
+use plotwright_compiler::{Returns, range_of};
 use plotwright_core::text::{counted, grouped};
-use plotwright_core::{Error, Result, StateLayout, limits};
+use plotwright_core::{Error, Result, StateLayout, hash_step, limits};
 use plotwright_language::{describe, score};
 use rhai::Dynamic;
 

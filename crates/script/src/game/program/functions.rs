@@ -24,10 +24,11 @@ pub enum Rule {
     FromText,
     ToText,
     OtherNames,
+    ReadMoves,
 }
 
 impl Rule {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Start,
         Self::Moves,
         Self::Play,
@@ -44,6 +45,7 @@ impl Rule {
         Self::FromText,
         Self::ToText,
         Self::OtherNames,
+        Self::ReadMoves,
     ];
 
     pub fn signature(self) -> String {
@@ -79,6 +81,7 @@ impl Rule {
             Self::FromText => ("from_text", &["text"], None),
             Self::ToText => ("to_text", &["state"], None),
             Self::OtherNames => ("other_names", &["state", "move"], None),
+            Self::ReadMoves => ("read_moves", &["text"], None),
         }
     }
 
@@ -101,6 +104,7 @@ impl Rule {
         let is_helper = match self {
             Self::MovesOf => !has_joint_moves(script, mentions),
             Self::PlayAll => is_called && !mentions.variables.contains(EVERYONE),
+            Self::ReadMoves => is_called,
             Self::Key | Self::ToText | Self::OtherNames => {
                 let of_payoff = Self::Payoff.function_in(script, mentions).map(|payoff| &payoff.parameters[0]);
                 is_called && function.parameters[0] != "state" && Some(&function.parameters[0]) != of_payoff

@@ -8,12 +8,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use plotwright_compiler::{ArrayCapacity, Compiled, Fusion, Returns, Shape, TURN_HEADER};
+use plotwright_core::threads::lock;
 use plotwright_core::{Actor, Result, ValueType, Weighted, stopwatch};
 
 use super::GameProgram;
 use super::functions::Rule;
 use super::routine::Routine;
-use crate::lock;
 
 /// A strategy has a sum for each set of primitives that it weighs. This many are kept for one game.
 const MOST_SUMS: usize = 256;

@@ -262,6 +262,12 @@ impl GameProgram {
         Some(self.interpreter.call(routine, vec![text.into()], None, |state| self.flattened(state)))
     }
 
+    /// The names of the moves in a record that is written in the game's own way. `None` if it has no `read_moves`.
+    pub fn moves_of_text(&self, text: &str) -> Option<Result<Vec<String>>> {
+        let routine = self.rules[Rule::ReadMoves as usize].as_ref()?;
+        Some(self.interpreter.call(routine, vec![text.into()], None, answers::names))
+    }
+
     pub fn to_text(&self, state: &[u64]) -> Result<Option<String>> {
         let write = |routine| self.interpret(routine, Call::new(self.own_cells(state), 0), answers::drawing);
         self.rules[Rule::ToText as usize].as_ref().map(write).transpose()
@@ -292,14 +298,20 @@ impl GameProgram {
     /// integers, and other types as the bits of a float.
     #[inline]
     pub fn measure(&self, primitive: usize, state: &[u64], seat: usize, out: &mut [u64]) -> Result<()> {
-        self.run(&self.measures[primitive], state, seat as i64, out)
+        let routine = &self.measures[primitive];
+        let Some(remembered) = &routine.remembered else { return self.run(routine, state, seat as i64, out) };
+        let compute = || self.run(routine, state, seat as i64, out).map(|()| out[0]);
+        out[0] = remembered.value(self.own_cells(state), seat, compute)?;
+        Ok(())
     }
 
     /// Like `measure`, but only by compiled code. Returns false if `measure` must be called, or for a standard
     /// primitive.
     #[inline(always)]
     pub fn measure_compiled(&self, primitive: usize, state: &[u64], seat: usize, out: &mut [u64]) -> bool {
-        self.measures.get(primitive).is_some_and(|routine| routine.run(self.own_cells(state), seat as i64, out))
+        let runs =
+            |routine: &Routine| routine.remembered.is_none() && routine.run(self.own_cells(state), seat as i64, out);
+        self.measures.get(primitive).is_some_and(runs)
     }
 
     /// Points an error at the definition of one of the game's functions.

@@ -11,6 +11,7 @@ mod joint;
 mod lists;
 mod options;
 mod primitives;
+mod remembered;
 mod routine;
 mod states;
 mod symmetries;

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use plotwright_compiler::{ArrayCapacity, Returns, Shape};
+use plotwright_core::threads::lock;
 use plotwright_core::{Actor, Error, Primitive, PrimitiveKind, Result, Rng, ValueType, limits};
 use plotwright_language::without_prints;
 use rhai::Dynamic;
 
-use super::GameProgram;
 use super::declarations::MOVE;
+use super::remembered::Remembered;
 use super::routine::{Call, Routine};
-use crate::lock;
+use super::{GameProgram, Rule};
 
 /// If the compiler cannot infer a primitive's type, it is called on this many turns of a random game.
 const TURNS_TRIED: usize = 40;
@@ -40,6 +41,9 @@ pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
             ValueType::List(&[length]) => routine.returns = Some(Returns::Numbers(length)),
             ValueType::Int => routine.returns = Some(Returns::Measure),
             _ => {}
+        }
+        if program.has(Rule::View) && !matches!(value_type, ValueType::List(_)) {
+            routine.remembered = Remembered::of(function, &script.syntax, &program.layout);
         }
         let name = declared.name.clone().into();
         primitives.push(Primitive { name, kind: PrimitiveKind::Board, value_type, help: declared.help.clone().into() });

@@ -7,6 +7,7 @@ use plotwright_core::{Error, Result, Rng, StateLayout};
 use plotwright_language::{At, Declarations, Function, LoadedScript, engine, meter, random};
 use rhai::{CallFnOptions, Dynamic, Engine, Scope};
 
+use super::remembered::Remembered;
 use super::states::value_of_state;
 use super::{GameProgram, answers, joint};
 
@@ -28,6 +29,8 @@ pub struct Routine {
     pub may_draw: bool,
     /// The number of seats, if this is `play_all`.
     pub joint_moves: Option<usize>,
+    /// Set for a primitive whose values are worth remembering.
+    pub remembered: Option<Remembered>,
 }
 
 /// The arguments of a call to one of a game's functions.
@@ -104,6 +107,7 @@ impl Routine {
             at: function.at,
             may_draw: false,
             joint_moves: None,
+            remembered: None,
         }
     }
 

@@ -9,7 +9,7 @@ use ratatui::widgets::{Block, Borders, Paragraph, Widget};
 
 use super::board::FAINT;
 use super::scene::Reasons;
-use crate::format::move_value;
+use crate::format::{move_value, percent};
 use crate::live::{LogEntry, Tone};
 
 /// Draws a pane's top border and title, and returns the area below them.
@@ -83,9 +83,12 @@ pub fn draw_reasons(reasons: &Reasons, area: Rect, buffer: &mut Buffer) {
         lines.push(row("", (1..=shown.len()).map(|rank| format!("#{rank}")).collect()).fg(FAINT));
         lines.push(row("value", shown.iter().map(|candidate| move_value(candidate.value)).collect()).bold());
     }
-    let priors = Vec::from_iter(shown.iter().filter_map(|it| Some(format!("{:.1}%", 100.0 * it.prior?))));
-    if !priors.is_empty() {
-        lines.push(row("prior", priors));
+    let odds = Vec::from_iter(shown.iter().filter_map(|candidate| candidate.probability.map(percent)));
+    let priors = Vec::from_iter(shown.iter().filter_map(|candidate| candidate.prior.map(percent)));
+    for (name, cells) in [("plays", odds), ("prior", priors)] {
+        if !cells.is_empty() {
+            lines.push(row(name, cells));
+        }
     }
     for name in names {
         let shares = shown.iter().map(|candidate| candidate.shares.iter().find(|share| share.name == name));

@@ -3,7 +3,7 @@
 use plotwright_core::text::printable;
 use plotwright_core::{Candidate, Explanation, Panel};
 
-use crate::format::{CHOSEN_BY_HOOK, side_by_side};
+use crate::format::{how_chosen, side_by_side};
 use crate::live::LogEntry;
 
 const CANDIDATES_SHOWN: usize = 4;
@@ -59,8 +59,7 @@ impl Reasons {
         let played = explanation.moves.iter().skip(1).find(|candidate| Some(candidate.mv) == explanation.played);
         let remark = match played {
             Some(played) => format!("In the game it played {}.", printable(&played.label)),
-            None if explanation.was_chosen => CHOSEN_BY_HOOK.to_owned(),
-            None => String::new(),
+            None => how_chosen(explanation).unwrap_or_default(),
         };
         let candidates = explanation.moves.iter().take(CANDIDATES_SHOWN).cloned().collect();
         Self { title, remark, candidates }

@@ -3,6 +3,7 @@
 use plotwright_core::{Actor, Candidate, Explanation, Grid, Result, Rules, Secrets, Turn};
 use serde_json::{Value, json};
 
+use crate::format::how_chosen;
 use crate::web::board::BoardKind;
 
 /// The number of moves sent while the game is running, when the user has no time to look through more.
@@ -18,14 +19,14 @@ pub struct Reasons<'a> {
 
 impl Reasons<'_> {
     pub fn json(&self) -> Result<Value> {
-        let Explanation { plot, moves, was_chosen, played } = self.explanation;
+        let Explanation { plot, moves, played, .. } = self.explanation;
         let most = if self.is_brief { MAX_MOVES_WHILE_PLAYING } else { MAX_MOVES };
         let shown = moves.iter().zip(1..).filter(|&(candidate, rank)| rank <= most || Some(candidate.mv) == *played);
         let before = self.turn.position.board_seen_by(self.turn.seat)?;
         Ok(json!({
             "move_number": self.turn.move_number(),
             "plot": plot,
-            "was_chosen": was_chosen,
+            "how_chosen": how_chosen(self.explanation),
             "has_secrets": self.rules.properties().secrets != Secrets::None,
             "count": moves.len(),
             "kind": BoardKind::of(&before),
@@ -47,6 +48,7 @@ impl Reasons<'_> {
             "value": candidate.value,
             "depth": candidate.depth,
             "prior": candidate.prior,
+            "probability": candidate.probability,
             "is_played": Some(candidate.mv) == self.explanation.played,
             "board": text(&board),
             "shares": candidate.shares,

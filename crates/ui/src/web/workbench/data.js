@@ -61,6 +61,7 @@
  * @property {number | null} value
  * @property {number} depth
  * @property {number | null} prior the odds that the policy or `prior` gives the move, before any search
+ * @property {number | null} probability how often the script plays the move here, if it mixes its moves
  * @property {boolean} is_played
  * @property {string} board
  * @property {Share[]} shares
@@ -71,7 +72,7 @@
  * @typedef {object} Reasons
  * @property {number} move_number
  * @property {string} plot
- * @property {boolean} was_chosen
+ * @property {string | null} how_chosen how the first move was picked, unless the values decided
  * @property {boolean} has_secrets whether the game has hidden information, so the board after a move is a guess
  * @property {number} count the number of moves, including those left out of `moves`
  * @property {Seat["kind"]} kind
@@ -95,6 +96,7 @@
 
 /**
  * @typedef {object} History
+ * @property {string} goal
  * @property {number} games
  * @property {number} moves
  * @property {string} unit

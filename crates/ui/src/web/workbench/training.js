@@ -88,29 +88,31 @@ class Card {
  */
 function aboutModel(name, model) {
   if (!model?.file) return `Its model is built in. To train a copy: \`plotwright new mine.rhai --from ${name}\`.`;
-  if (!model.exists) return `There is no ${model.file} yet, so \`learned\` is 0 until it is trained.`;
+  if (!model.exists) return `There is no ${model.file} yet, so the script plays without it until it is trained.`;
   return `The games take up each save of ${model.file}, whether it is trained here or by \`plotwright train\`.`;
 }
 
 /** @param {string} unit */
 function titleOf(unit) {
   if (unit.startsWith("Elo ")) return "Elo";
+  if (/ of (exploitability|regret)$/.test(unit)) return unit.slice(unit.lastIndexOf(" ") + 1);
   return unit.length > LONGEST_UNIT ? "mean" : `mean ${unit}`;
 }
 
 /** @param {History} history */
-function drawHistory({ games, moves, unit, curve: points }) {
+function drawHistory({ goal, games, moves, unit, curve: points }) {
+  const counts = goal === "equilibrium" ? "iteration" : "game";
   const last = points.at(-1);
   const lately = last ? `; lately ${withError(last.mean, last.stderr)} ${unit}` : "";
   const learnedFrom = points.map(point => point.games);
   const ends = points.flatMap(point => [point.mean - point.stderr, point.mean + point.stderr]);
   const axes = {
-    x: new Axis("games learned from", learnedFrom),
+    x: new Axis(`${counts}s learned from`, learnedFrom),
     y: new Axis(titleOf(unit), ends),
   };
   const drawn = points.map(point => ({ x: point.games, y: point.mean, error: point.stderr }));
   return [
-    html("p", { class: "learned" }, `Learned from ${counted(games, "game")} and ${counted(moves, "move")}${lately}.`),
+    html("p", { class: "learned" }, `Learned from ${counted(games, counts)} and ${counted(moves, "move")}${lately}.`),
     last && curve("learning curve", drawn, axes),
   ];
 }

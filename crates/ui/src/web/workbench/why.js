@@ -131,8 +131,7 @@ function summary(reasons, name) {
       reasons.plot && [", plot ", html("strong", {}, reasons.plot)],
       deepest > 1 && `, ${deepest} moves deep`,
     ),
-    reasons.was_chosen &&
-      html("p", { class: "faint" }, prose("Its `choose` hook picked the first move, so these values had no say.")),
+    reasons.how_chosen && html("p", { class: "faint" }, prose(reasons.how_chosen)),
     played && html("p", { class: "notice" }, `It now prefers another move to #${played.rank}.`),
   ];
 }
@@ -147,6 +146,7 @@ function moveButton(reasons, move, choose) {
   const label = [
     move.label,
     move.is_played && html("em", {}, "played"),
+    move.probability !== null && html("small", {}, `plays ${(100 * move.probability).toFixed(1)}%`),
     move.prior !== null && html("small", {}, `prior ${(100 * move.prior).toFixed(1)}%`),
     move.depth < deepest && html("small", {}, `only ${move.depth} deep, so it does not compare`),
   ];

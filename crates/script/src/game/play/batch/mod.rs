@@ -7,6 +7,7 @@ mod primitives;
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use plotwright_core::threads::lock;
 use plotwright_core::{
     Action, Actor, Error, Grid, Moment, Move, MoveBatch, Result, Rng, ScriptBoards, ScriptState, SpareBatch, Successor,
     TurnBoard, ValueType, chance_is_due, limits, no_moves_of, reuse_batch,
@@ -14,7 +15,6 @@ use plotwright_core::{
 
 use super::game::Game;
 use super::variation::{Root, Variation};
-use crate::lock;
 
 /// A batch's memory is estimated as if at least one move in this many were played.
 const LANES_FOR_EACH_PLAYED: usize = 16;
@@ -188,7 +188,7 @@ impl Batch {
     fn view_before(&mut self) -> Result<()> {
         let Self { variation, before: Board { state, view }, seat, .. } = self;
         let root = &*variation.root;
-        if root.game.has_secrets() && variation.moves.is_empty() && *seat == root.seat {
+        if root.game.has_secrets() && variation.moves.is_empty() && *seat == root.seat && !root.sees_all {
             view.clone_from(&root.view);
             return Ok(());
         }
@@ -301,6 +301,11 @@ impl MoveBatch for Batch {
     }
 
     fn successors(&self, moment: Moment, lane: usize, how: Successor<'_>, into: &mut SpareBatch) -> Result<()> {
+        if self.variation.root.sees_all {
+            return Err(
+                Error::script("a `situation` cannot look ahead").help("read the board's primitives, or its `state`")
+            );
+        }
         let next = reuse_batch(into, || Self::new(self.variation.root.clone()));
         let lane = self.lane_to(moment, lane);
         next.variation.follow(&self.variation);
