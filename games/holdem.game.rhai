@@ -535,7 +535,7 @@ fn hands_in(words) {
         hands[-1] = hand;
     }
     // Two cards alone are those of the seat that is to move at the end.
-    let is_second = state.dealt == CARDS && state.seat == 1;
+    let is_second = state.seat == 1;
     hands.map(|hand| {
         if is_second && hand.holes.len() == 2 { hand.holes = ["?", "?"] + hand.holes; }
         if !hand.moves.is_empty() { hand.holes.pad(FIRST_OF_BOARD, "?"); }

@@ -37,7 +37,7 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
             two_way, three_way, four_way, random_slide, corner, greedy, expectimax, monte_carlo, scholar,
             scholar_large),
         embed!("strategies/connect4", ".rhai": random_column, centrist, connoisseur, prodigy),
-        embed!("strategies/holdem", ".rhai": random_bet, caller, raiser, prudent, shark),
+        embed!("strategies/holdem", ".rhai": random_bet, caller, raiser, prudent, shark, stoic, hustler),
         embed!("strategies/chess", ".rhai": random_piece, woodpusher, strategist),
         embed!("strategies/reversi", ".rhai": random_disc, mobiliser, outflanker),
         embed!("strategies/hex", ".rhai": random_stone, pathfinder, bridger),
@@ -58,6 +58,7 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
         .with_model(embed_model!("strategies/tetris", "neural.safetensors"))
         .with_model(embed_model!("strategies/2048", "scholar.safetensors"))
         .with_model(embed_model!("strategies/connect4", "prodigy.safetensors"))
+        .with_model(embed_model!("strategies/holdem", "stoic.safetensors"))
 });
 
 pub fn registry() -> Registry {

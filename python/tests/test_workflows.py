@@ -216,3 +216,22 @@ def test_names_stay_text_in_a_notebook():
 def test_folders_of_earlier_releases_open(folder):
     cup = pw.load(folder.parent)
     assert cup.moves["game"].nunique() == len(cup.games) > 0
+
+
+def test_a_class_is_solved_mixes_its_moves_and_is_measured(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(
+        "import plotwright as pw\n"
+        "class Mine(pw.Agent):\n"
+        "    game = 'kuhn'\n"
+        "    model = {'file': 'mine', 'goal': 'equilibrium'}\n"
+        "    def situation(self, board):\n"
+        "        return [board.card, board.turns, board.facing_bet]\n"
+        "    def choose(self, turn):\n"
+        "        return dict(turn.policy)\n"
+    )
+    trained = pw.train("mine.py", games=500, test_games=0, progress=False)
+    found = pw.exploit("mine.py", games=10_000, progress=False)
+    assert not found.exact and found.stderr == 0
+    assert found.exploitability == pytest.approx(trained.exploitability, abs=1e-6) and found.exploitability < 0.001
+    assert pw.exploit("honest", progress=False).to_pandas().columns.tolist() == ["situation", "plays", "better", "loss"]

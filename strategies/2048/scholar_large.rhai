@@ -1,7 +1,7 @@
 //! Large tables, for you to train first.
 //!
 //! The model, of 1.1 GB, is not built in. For a copy of this script, give the copy's name:
-//!   plotwright train scholar_large --minutes 60
+//!   plotwright train scholar_large --minutes 40 --threads 1 --seed 1
 //!
 //! The tuples and stages are those of Yeh and others (2017).
 const GAME = "2048";

@@ -6,6 +6,7 @@ mod budgets;
 mod cheats;
 mod check;
 mod cup;
+mod equilibria;
 mod explain;
 mod exports;
 mod files;

@@ -1,6 +1,6 @@
 //! The docs, run as they are written.
 
-use crate::{Desk, ROOT};
+use crate::{Desk, ROOT, number};
 
 /// Each fenced block's language and text, with the prose before it.
 fn blocks(page: &str) -> Vec<(String, String, String)> {
@@ -29,8 +29,16 @@ fn the_tutorial_on_games_works_word_for_word() {
     follow("docs/game-tutorial.md");
 }
 
+#[test]
+fn the_poker_tutorial_works_word_for_word() {
+    let desk = follow("docs/poker-tutorial.md");
+    let exploitability = |script: &str| number(&desk.json(&format!("exploit {script}"))["exploitability"]);
+    assert!((exploitability("timid.rhai") - 0.25).abs() < 1e-12 && exploitability("mixer.rhai") < 1e-12);
+    assert!(exploitability("solved.rhai") < 0.001 && exploitability("sensible") > 1.0);
+}
+
 /// Saves a page's files and runs its commands, none of which may warn.
-fn follow(page: &str) {
+fn follow(page: &str) -> Desk {
     let desk = Desk::new();
     let mut commands = 0;
     for (language, body, prose) in blocks(page) {
@@ -51,14 +59,16 @@ fn follow(page: &str) {
         }
     }
     assert!(commands > 10);
+    desk
 }
 
 #[test]
 fn every_whole_script_in_the_readme_and_the_reference_passes_check() {
-    let scripts = ["README.md", "docs/scripts.md", "docs/tuning.md", "docs/learning.md", "docs/cups.md"]
-        .into_iter()
-        .flat_map(blocks)
-        .filter(|block| block.0 == "rhai" && block.1.starts_with("//!"));
+    let scripts =
+        ["README.md", "docs/scripts.md", "docs/tuning.md", "docs/learning.md", "docs/cups.md", "docs/equilibria.md"]
+            .into_iter()
+            .flat_map(blocks)
+            .filter(|block| block.0 == "rhai" && block.1.starts_with("//!"));
     let checked = scripts.map(|(_, script, _)| {
         let desk = Desk::new();
         desk.write("page.rhai", &script);

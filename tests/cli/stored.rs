@@ -235,6 +235,17 @@ fn version_2_models_give_the_values_that_they_did_and_train_on() {
     }
 }
 
+/// OpenSpiel gives these models the same exploitability.
+#[test]
+fn solved_models_of_version_2_play_as_they_did_and_train_on() {
+    let desk = desk_with("v2_solved");
+    for (script, known) in [("kuhn.rhai", 0.003_198_001), ("leduc.rhai", 0.022_921_837)] {
+        let found = desk.json(&format!("exploit {script}"));
+        assert!((number(&found["exploitability"]) - known).abs() < 1e-6, "{found}");
+        assert_eq!(desk.json(&format!("train {script} --games 10 --test-games 0"))["games"], 60);
+    }
+}
+
 #[test]
 fn a_newer_format_is_refused_plainly() {
     let desk = desk_with("v1");

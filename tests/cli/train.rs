@@ -237,7 +237,7 @@ fn a_board_with_a_large_tile_is_played_as_its_downgraded_copy() {
     assert_eq!(values("halving.rhai", "512,256,32,16"), values("mine.rhai", "256,128,32,16"));
     assert_ne!(values("mine.rhai", "512,256,32,16"), values("mine.rhai", "256,128,32,16"));
     let explained = desk.json("explain halving.rhai --board [512,256,32,16,8,4,2,2,0,0,4,0,0,2,0,0]");
-    assert!(explained["moves"][0]["grid"].to_string().contains("512"), "{explained}");
+    assert!(explained["moves"][0]["board"].to_string().contains("512"), "{explained}");
     desk.write("halving.rhai", "const EXTENDS = \"mine.rhai\"; const MODEL = #{ downgrade: 500 };");
     desk.fails(1, "check halving.rhai", "`downgrade` must be a tile");
 }

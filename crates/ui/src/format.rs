@@ -29,7 +29,7 @@ pub fn how_chosen(explanation: &Explanation) -> Option<String> {
         }
     });
     let sentences = Vec::from_iter(situation.into_iter().chain(how.map(String::from)));
-    (!sentences.is_empty()).then(|| sentences.join(" "))
+    (!sentences.is_empty()).then(|| sentences.join("\n"))
 }
 
 /// A table without borders. Columns whose indices are in `text_columns` are left-aligned, and the rest right-aligned.

@@ -59,7 +59,7 @@ impl Reasons {
         let played = explanation.moves.iter().skip(1).find(|candidate| Some(candidate.mv) == explanation.played);
         let remark = match played {
             Some(played) => format!("In the game it played {}.", printable(&played.label)),
-            None => how_chosen(explanation).unwrap_or_default(),
+            None => how_chosen(explanation).unwrap_or_default().replace('\n', " "),
         };
         let candidates = explanation.moves.iter().take(CANDIDATES_SHOWN).cloned().collect();
         Self { title, remark, candidates }

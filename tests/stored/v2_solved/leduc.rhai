@@ -1,0 +1,2 @@
+const GAME = "leduc";
+const MODEL = #{ file: "leduc", goal: "equilibrium" };
