@@ -3,8 +3,15 @@ import { delimiter, join } from "node:path";
 
 import { defineConfig } from "@playwright/test";
 
-const onPath = process.env.PATH.split(delimiter).map(folder => join(folder, "chromium"));
-const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+const onPath = name => process.env.PATH.split(delimiter).map(folder => join(folder, name)).find(existsSync);
+const chromium = { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium") } };
+// This channel drives an ordinary Firefox, by WebDriver BiDi, in place of Playwright's own patched build.
+const firefox = {
+  browserName: "firefox",
+  channel: "moz-firefox",
+  launchOptions: { executablePath: process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox") },
+};
+const desktop = { viewport: { width: 1280, height: 800 } };
 
 export default defineConfig({
   testDir: "tests/browser",
@@ -15,9 +22,9 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
   reporter: "dot",
-  use: { launchOptions: { executablePath } },
   projects: [
-    { name: "desktop", use: { viewport: { width: 1280, height: 800 } } },
-    { name: "phone", use: { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true } },
+    { name: "desktop", use: { ...chromium, ...desktop } },
+    { name: "phone", use: { ...chromium, viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true } },
+    { name: "firefox", use: { ...firefox, ...desktop } },
   ],
 });

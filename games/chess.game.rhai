@@ -48,6 +48,7 @@ const KING = 6;
 const NONE = -1;
 // In `state.squares` a white piece is its kind, and a black one is minus that. This has their letters, from -6 to 6.
 const LETTERS = "kqrbnp.PNBRQK";
+const FIGURES = "♚♛♜♝♞♟ ♙♘♗♖♕♔";
 const FIRST_POSITION = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 const FILE_A = 0x0101_0101_0101_0101;
@@ -434,6 +435,34 @@ fn draw(state) {
         rows.push(text);
     }
     rows + ["  a b c d e f g h"]
+}
+
+// Each seat has its own pieces at the bottom.
+fn scene(view, seat) {
+    let turn = if seat == WHITE { 56 } else { 7 };
+    let legal = moves(view);
+    let ways = (0..64).map(|square| []);
+    for move in legal { ways[move % 64].push(#{ move: move, to: (move / 64 % 64) ^ turn }); }
+    let files = if seat == WHITE { "abcdefgh" } else { "hgfedcba" };
+    let ranks = if seat == WHITE { "87654321" } else { "12345678" };
+    let shapes = [#{ shape: "grid", size: 8, colour: ["#ead8b5", "#a9825c"], columns: files, rows: ranks }];
+    let is_check = in_check(view, seat);
+    if is_check { shapes.push(#{ shape: "cell", at: king_of(view, view.seat) ^ turn, colour: "red" }); }
+    for (piece, square) in view.squares {
+        if piece == 0 { continue; }
+        let side = if piece > 0 { WHITE } else { BLACK };
+        shapes.push(#{ shape: "piece", at: square ^ turn, seat: side, text: FIGURES[6 + piece], moves: ways[square] });
+    }
+    for move in legal.filter(|move| move >= 4096) {
+        shapes.push(#{ shape: "button", move: move, text: `${move_name(view, move)} ${FIGURES[6 + move / 4096]}` });
+    }
+    shapes + [#{ shape: "caption", text: if legal.is_empty() { ending(view) } else if is_check { "check" } }]
+}
+
+fn ending(state) {
+    if payoff(state, WHITE) != 0 { return "checkmate"; }
+    if is_dead(state) { return "drawn: neither side can mate"; }
+    if legal_moves(state).is_empty() { "stalemate" } else { "drawn by the fifty-move rule" }
 }
 
 // ---- What strategies can read

@@ -101,6 +101,40 @@ fn draw(state) {
     rows
 }
 
+fn scene(view, seat) {
+    let open = moves(view);
+    let shapes = [#{ shape: "grid", size: [COLUMNS, ROWS], colour: "blue", columns: (0..COLUMNS).map(|x| x + 1) }];
+    for column in 0..COLUMNS {
+        // A click anywhere in the column plays it. The move is marked on the cell where the disc would land.
+        let move = if column + 1 in open { column + 1 };
+        shapes.push(#{ shape: "cell", at: [column, 0], size: [1, ROWS], move: move });
+        for row in 0..ROWS {
+            let disc = #{ shape: "disc", at: [column, ROWS - 1 - row] };
+            let owner = owner(view, 0, column, row);
+            if owner > 0 { disc.seat = owner - 1; } else { disc.move = move; move = (); }
+            shapes.push(disc);
+        }
+    }
+    if view.winner != NOBODY { shapes += winning_lines(view); }
+    shapes
+}
+
+fn winning_lines(state) {
+    let is_won = |x, y| x < COLUMNS && y in 0..ROWS && owner(state, state.winner, x, y) == 1;
+    let lines = [];
+    for cell in 0..COLUMNS * ROWS {
+        let x = cell / ROWS;
+        let y = cell % ROWS;
+        for step in [[0, 1], [1, 0], [1, 1], [1, -1]] {
+            let length = 0;
+            while length < LINE && is_won.call(x + length * step[0], y + length * step[1]) { length += 1; }
+            let end = [x + (LINE - 1) * step[0], ROWS - 1 - y - (LINE - 1) * step[1]];
+            if length == LINE { lines.push(#{ shape: "line", at: [x, ROWS - 1 - y], to: end }); }
+        }
+    }
+    lines
+}
+
 fn word_of(column) { if WORDS == 1 { 0 } else { column / WORD_COLUMNS } }
 
 fn first_bit(column) { (column - word_of(column) * WORD_COLUMNS) * RIGHT }

@@ -74,6 +74,25 @@ fn draw(state) {
     [`round ${played(state, 0)} of ${OPTIONS.rounds}`, `seat 0  ${rows[0]}`, `seat 1  ${rows[1]}`]
 }
 
+// The last ten rounds. To cooperate is a disc in the seat's colour, and to defect a black one.
+fn scene(view, seat) {
+    let rounds = played(view, seat);
+    let first = max(0, rounds - 10);
+    let shapes = [#{ shape: "table", at: [-0.25, -0.25], size: [10.5, 4.3] }];
+    for (made, owner) in view.history {
+        let y = 2 * owner + 0.8;
+        let text = `(${view.points[owner]} points)`;
+        shapes.push(#{ shape: "label", at: [-0.4, y - 0.85], align: "left", seat: owner, text: text });
+        for (move, x) in made.extract(first) {
+            let colour = if move == DEFECT { "black" };
+            shapes.push(#{ shape: "disc", at: [x, y], seat: owner, text: "CD"[move], colour: colour });
+        }
+        if rounds > 0 { shapes.push(#{ shape: "mark", at: [rounds - first - 1, y] }); }
+    }
+    let text = if rounds < OPTIONS.rounds { `round ${rounds + 1} of ${OPTIONS.rounds}` } else { "the game is over" };
+    shapes + [#{ shape: "caption", text: text }]
+}
+
 // ---- What strategies can read
 
 fn played(state, seat) { state.history[0].len() }

@@ -144,6 +144,42 @@ fn draw(state) {
     rows
 }
 
+fn scene(view, seat) {
+    let far = SIZE - 0.15;
+    let shapes = [
+        #{ shape: "table", at: [-1.7, -0.8], size: [1.5 * SIZE + 3, 0.866 * SIZE + 2.4], colour: "brown" },
+        #{ shape: "hexes", size: SIZE, columns: LETTERS, rows: (0..SIZE).map(|row| row + 1) },
+        [-0.85, far].map(|y| #{ shape: "line", at: [0, y], to: [SIZE - 1, y], seat: 0 }),
+        [-0.85, far].map(|x| #{ shape: "line", at: [x, 0], to: [x, SIZE - 1], seat: 1 }),
+    ];
+    for (stone, cell) in view.cells {
+        if stone != EMPTY { shapes.push(#{ shape: "disc", at: cell, seat: owner(view, cell), size: 1.05 }); }
+    }
+    shapes += moves(view).map(|move| if move != SWAP { #{ shape: "cell", at: move, move: move } });
+    if view.winner != NONE { shapes += winning_chain(view); }
+    shapes
+}
+
+// The links of a shortest chain between the winner's sides, found by spreading out from the first side.
+fn winning_chain(state) {
+    let seat = state.winner;
+    let reached = (0..CELLS).filter(|cell| owner(state, cell) == seat && progress(cell, seat) == 0);
+    let sources = reached.map(|cell| NONE);
+    let place = 0;
+    while progress(reached[place], seat) < SIZE - 1 {
+        for next in NEIGHBOURS[reached[place]] {
+            if next >= 0 && owner(state, next) == seat && next !in reached { reached.push(next); sources.push(place); }
+        }
+        place += 1;
+    }
+    let links = [];
+    while sources[place] != NONE {
+        links.push(#{ shape: "line", at: reached[place], to: reached[sources[place]], colour: "red" });
+        place = sources[place];
+    }
+    links
+}
+
 // ---- What strategies can read
 
 fn size(state, seat) { SIZE }

@@ -460,6 +460,85 @@ fn draw(state) {
     rows
 }
 
+const ROUNDS = ["before the flop", "flop", "turn", "river"];
+const CLASSES = [
+    "a high card", "a pair", "two pairs", "three of a kind", "a straight", "a flush", "a full house", "four of a kind",
+    "a straight flush",
+];
+
+// The seat sits at the bottom of the table. Under it lies the last hand.
+fn scene(view, seat) {
+    let is_over = view.hand == OPTIONS.hands;
+    let shapes = [
+        #{ shape: "heading", text: `hand ${min(view.hand + 1, OPTIONS.hands)} of ${OPTIONS.hands}` },
+        #{ shape: "table", size: [8, 5] },
+        #{ shape: "table", at: [0, 5.15], size: [8, 1.75], colour: "#2a3244" },
+        if view.hand > 0 { last_hand(view, seat) },
+    ];
+    for owner in 0..2 {
+        let y = if owner == seat { 3.55 } else { 0.45 };
+        let chips = `${if view.chips[owner] > 0 { "+" }}${view.chips[owner]} chips`;
+        shapes.push(#{ shape: "label", at: [-0.2, y - 0.25], align: "left", seat: owner });
+        shapes.push(#{ shape: "label", at: [-0.2, y + 0.25], align: "left", text: chips, size: 0.85 });
+        if is_over { continue; }
+        shapes.push(cards_at(view.cards.extract(2 * owner, 2), 4, y, 1));
+        shapes.push(#{ shape: "counter", at: [6.1, y], seat: owner, value: view.bets[owner] });
+        let dealer = #{ shape: "disc", at: [6.95, y], size: 0.7, colour: "white", text: "D" };
+        if owner == small_blind(view) { shapes.push(dealer); }
+    }
+    if is_over { return shapes + [#{ shape: "label", at: [3.5, 2], text: "the game is over" }]; }
+    shapes.push(cards_at(view.cards.extract(FIRST_OF_BOARD, BOARD_CARDS[view.round]), 2.5, 2, 1));
+    shapes.push(#{ shape: "label", at: [-0.2, 2], align: "left", text: `pot ${pot(view, seat)}` });
+    shapes += history(view).map(|text| #{ shape: "caption", text: text });
+    if view.dealt < CARDS { return shapes; }
+    let is_facing = to_call(view, view.seat) > 0;
+    shapes + moves(view).map(|move| #{ shape: "button", move: move, text: word_for(move, is_facing, view.round) })
+}
+
+fn cards_at(cards, x, y, size) {
+    cards.map(|card, place| {
+        #{ shape: "card", at: [x + place * size, y], size: size, text: if card != UNKNOWN { CARD_NAMES[card] } }
+    })
+}
+
+fn word_for(move, is_facing_bet, round) {
+    if move == CALL && !is_facing_bet { return "check"; }
+    if move == RAISE && !is_facing_bet && round > 0 { "bet" } else { ["fold", "call", "raise"][move] }
+}
+
+// A line for each round of this hand, read back from the bits of `betting`.
+fn history(state) {
+    let lines = ["", "", "", ""];
+    let round = 0;
+    let is_facing = true;
+    for bit in range(62 - state.betting.leading_zeros(), -1, -1) {
+        let is_first = lines[round] == "";
+        let is_raise = state.betting[bit];
+        lines[round] += if is_first { `${ROUNDS[round]}: ` } else { ", " };
+        lines[round] += word_for(if is_raise { RAISE } else { CALL }, is_facing, round);
+        is_facing = is_raise;
+        if !is_raise && !is_first { round += 1; }
+    }
+    lines
+}
+
+fn last_hand(state, seat) {
+    let cards = state.last_cards;
+    let winner = state.last_winner;
+    let label = #{ shape: "label", at: [3.5, 5], size: 0.8, text: "the last hand was a split pot" };
+    if winner != UNKNOWN {
+        let hand = set_of(cards, 2 * winner, 2 * winner + 2) | set_of(cards, FIRST_OF_BOARD, CARDS);
+        let how = if hand == 0 { "by a fold" } else { `with ${CLASSES[value_of(hand) >> 26]}` };
+        label.seat = winner;
+        label.text = `won ${state.last_pot} last hand, ${how}`;
+    }
+    if cards[0] == UNKNOWN { return label; }
+    // The seat's own cards, the board, and the rival's.
+    [label] + [[2 * seat, 2, 0.1], [FIRST_OF_BOARD, 5, 2.2], [2 - 2 * seat, 2, 6.25]].map(|part| {
+        cards_at(cards.extract(part[0], part[1]), part[2], 5.8, 0.65)
+    })
+}
+
 // ---- Records. Each hand is put in the order of the rules: nine cards, with `?` for an unknown one, and the moves.
 
 const MOVE_WORDS = #{

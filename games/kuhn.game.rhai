@@ -69,6 +69,29 @@ fn draw(state) {
     rows + [state.history.reduce(|text, move| text + ["pass ", "bet "][move], "")]
 }
 
+fn scene(view, seat) {
+    let shapes = [#{ shape: "table", size: [7, 4] }];
+    for owner in 0..2 {
+        let y = if owner == seat { 2.5 } else { 0.5 };
+        let bets = view.history.filter(|move, turn| move == BET && turn % 2 == owner).len();
+        let card = view.cards[owner];
+        shapes.push(#{ shape: "label", at: [0, y], align: "left", seat: owner });
+        if card != UNDEALT { shapes.push(#{ shape: "card", at: [4.2, y], text: if card >= 0 { CARDS[card] } }); }
+        shapes.push(#{ shape: "counter", at: [5.6, y], seat: owner, value: 1 + bets });
+    }
+    let words = view.history.map(|move, turn| word_for(move, turn > 0 && view.history[turn - 1] == BET));
+    shapes.push(#{ shape: "caption", text: words.reduce(|text, word| `${text}, ${word}`, "").sub_string(2) });
+    if !is_finished(view) {
+        let is_facing = facing_bet(view, seat);
+        return shapes + [PASS, BET].map(|move| #{ shape: "button", move: move, text: word_for(move, is_facing) });
+    }
+    let winner = if payoff(view, 0) > 0 { 0 } else { 1 };
+    let how = if has_folded(view) { "by a fold" } else { "with the higher card" };
+    shapes + [#{ shape: "caption", seat: winner, text: `won ${payoff(view, winner)} ${how}` }]
+}
+
+fn word_for(move, is_facing_bet) { if is_facing_bet { ["fold", "call"][move] } else { ["check", "bet"][move] } }
+
 // ---- What strategies can read
 
 fn card(state, seat) { state.cards[seat] }

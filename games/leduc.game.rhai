@@ -95,6 +95,37 @@ fn draw(state) {
     rows + state.rounds.map(|round| round.reduce(|text, move| `${text}${MOVES[move]} `, ""))
 }
 
+fn scene(view, seat) {
+    let shapes = [#{ shape: "table", size: [7, 5] }];
+    for (card, owner) in view.cards {
+        let y = if owner == SHARED { 2 } else if owner == seat { 3.55 } else { 0.45 };
+        if card != UNDEALT { shapes.push(#{ shape: "card", at: [4.2, y], text: if card >= 0 { CARDS[card] } }); }
+        if owner == SHARED { continue; }
+        shapes.push(#{ shape: "label", at: [0, y], align: "left", seat: owner });
+        shapes.push(#{ shape: "counter", at: [5.6, y], seat: owner, value: view.stakes[owner] });
+    }
+    shapes.push(#{ shape: "label", at: [0, 2], align: "left", text: `pot ${pot(view, seat)}` });
+    for round in view.rounds {
+        let words = round.map(|move, turn| word_for(move, turn > 0 && round[turn - 1] == RAISE));
+        shapes.push(#{ shape: "caption", text: words.reduce(|text, word| `${text}, ${word}`, "").sub_string(2) });
+    }
+    if is_dealing(view) { return shapes; }
+    let is_facing = view.stakes[0] != view.stakes[1];
+    shapes += moves(view).map(|move| #{ shape: "button", move: move, text: word_for(move, is_facing) });
+    if moves(view).is_empty() { shapes.push(outcome(view)); }
+    shapes
+}
+
+fn word_for(move, is_facing_bet) { if is_facing_bet { MOVES[move] } else { ["fold", "check", "bet"][move] } }
+
+fn outcome(state) {
+    if payoff(state, 0) == 0 { return #{ shape: "caption", text: "a split pot" }; }
+    let winner = if payoff(state, 0) > 0 { 0 } else { 1 };
+    let hand = if has_pair(state, winner) { "a pair" } else { "the higher card" };
+    let how = if has_folded(state) { "by a fold" } else { `with ${hand}` };
+    #{ shape: "caption", seat: winner, text: `won ${payoff(state, winner)} ${how}` }
+}
+
 // ---- What strategies can read
 
 fn rank(state, seat) { if state.cards[seat] < 0 { -1 } else { state.cards[seat] / 2 } }

@@ -125,6 +125,17 @@ fn draw(state) {
     rows
 }
 
+fn scene(view, seat) {
+    let legal = moves(view);
+    let counts = view.discs.map(|discs| discs.count_ones());
+    [
+        #{ shape: "grid", size: 8, colour: "felt", columns: "abcdefgh", rows: "12345678" },
+        cells(view, 0).map(|owner, cell| if owner > 0 { #{ shape: "disc", at: cell, seat: owner - 1 } }),
+        legal.map(|move| if move != PASS { #{ shape: "cell", at: move, move: move } }),
+        #{ shape: "caption", text: `${if legal.is_empty() { "final: " }}Black ${counts[0]}, White ${counts[1]}` },
+    ]
+}
+
 // ---- What strategies can read
 
 // How many more of these cells hold the seat's discs than the rival's.

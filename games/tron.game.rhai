@@ -97,6 +97,30 @@ fn draw(state) {
     })
 }
 
+fn scene(view, seat) {
+    let shapes = [
+        #{ shape: "table", at: [-1, -1], size: SIZE + 2, colour: "#39425a" },
+        #{ shape: "grid", size: SIZE, colour: "black" },
+    ];
+    for (trail, owner) in view.trails {
+        for (row, y) in trail {
+            while row != 0 {
+                shapes.push(#{ shape: "cell", at: [row.trailing_zeros(), y], seat: owner });
+                row &= row - 1;
+            }
+        }
+    }
+    for (rider, owner) in view.riders {
+        let text = if rider.crashed { "×" } else { "↑→↓←"[rider.heading] };
+        shapes.push(#{ shape: "disc", at: [rider.x, rider.y], size: 1.3, colour: "white", text: text });
+        shapes.push(#{ shape: "mark", at: [rider.x, rider.y], size: 1.3, seat: owner });
+        if rider.crashed { shapes.push(#{ shape: "caption", seat: owner, text: "crashed" }); }
+    }
+    let own = view.riders[seat];
+    let ahead = STEPS.map(|step| [own.x + step[0], own.y + step[1]]);
+    shapes + moves(view, seat).map(|heading| #{ shape: "cell", at: ahead[heading], move: heading })
+}
+
 // ---- What strategies can read
 
 fn is_riding(state, seat) { !state.riders[seat].crashed }

@@ -6,6 +6,8 @@ use plotwright_arena::{MatchConfig, MatchRunner};
 use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::threads::with_large_stack;
 use plotwright_ui::format::{result_word, side_by_side};
+#[cfg(feature = "pages")]
+use plotwright_ui::picture::Film;
 use serde_json::{Value, json};
 
 use crate::{PlayedMove, Record, Result};
@@ -48,6 +50,18 @@ impl Replay {
     #[cfg(feature = "pages")]
     pub fn html(&self) -> Result<String> {
         with_large_stack(|| plotwright_ui::web::replay_page(&self.config, &self.record, &self.to_string()))
+    }
+
+    /// A picture of the game after `at` moves or ticks, or at its end, as an SVG document.
+    #[cfg(feature = "pages")]
+    pub fn svg(&self, at: Option<u64>) -> Result<String> {
+        with_large_stack(|| Film::new(&self.config, &self.record)?.svg(at))
+    }
+
+    /// The game as an animated GIF of at most 500 frames: those from move or tick `from` on, or else the last ones.
+    #[cfg(feature = "pages")]
+    pub fn gif(&self, from: Option<u64>) -> Result<Vec<u8>> {
+        with_large_stack(|| Ok(Film::new(&self.config, &self.record)?.gif(from)?.gif))
     }
 
     fn last_boards(&self) -> Result<Vec<String>> {

@@ -1,5 +1,6 @@
 //! Reversi: outflank the rival's discs to turn them over. A seat with no such move must pass.
 const SEATS = 2;
+const SEAT_NAMES = ["Black", "White"];
 const GOAL = "win";
 const OPTIONS = #{
     size: 8, // An even number, from 4 to 10.
@@ -102,6 +103,16 @@ fn mobility(state, seat) { placements(state, seat).len() - placements(state, 1 -
 
 fn move_name(state, move) {
     if move == PASS { "pass" } else { `${"abcdefghij"[move % SIZE]}${move / SIZE + 1}` }
+}
+
+fn scene(view, seat) {
+    let labels = (0..SIZE).map(|row| row + 1);
+    let shapes = [#{ shape: "grid", size: SIZE, colour: "felt", columns: "abcdefghij", rows: labels }];
+    for cell in 0..SIZE * SIZE {
+        let owner = view.rows[cell / SIZE][cell % SIZE];
+        if owner != EMPTY { shapes.push(#{ shape: "disc", at: cell, seat: owner }); }
+    }
+    shapes + moves(view).map(|move| if move != PASS { #{ shape: "cell", at: move, move: move } })
 }
 
 fn draw(state) {

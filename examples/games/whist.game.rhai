@@ -120,3 +120,24 @@ fn draw(state) {
     rows.push(`last  ${named.call(state.gone.extract(-SEATS))}`);
     rows
 }
+
+// The seat's own hand is at the bottom. Each seat's card of this trick lies to the right of its hand.
+fn scene(view, seat) {
+    let legal = if view.seat == seat && !is_dealing(view) { moves(view) } else { [] };
+    let shapes = [#{ shape: "table", at: [-0.2, -0.3], size: [8.2, 6.5] }];
+    for row in 0..SEATS {
+        let owner = (seat + 1 + row) % SEATS;
+        let y = 2.05 * row + 0.7;
+        let text = `took ${view.tricks[owner]}`;
+        shapes.push(#{ shape: "label", at: [-0.45, y - 1], align: "left", seat: owner, text: text });
+        for (card, x) in view.hands[owner] {
+            let text = if card != HIDDEN { move_name(view, card) };
+            shapes.push(#{ shape: "card", at: [x, y], text: text, move: if card in legal { card } });
+        }
+        let place = (owner - view.seat + view.trick.len() + SEATS) % SEATS;
+        if place >= view.trick.len() { continue; }
+        shapes.push(#{ shape: "card", at: [6.7, y], text: move_name(view, view.trick[place]) });
+    }
+    let last = view.gone.extract(-SEATS).reduce(|text, card| `${text} ${move_name(view, card)}`, "");
+    shapes + [#{ shape: "caption", text: if last != "" { `last trick:${last}` } }]
+}

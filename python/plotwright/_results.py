@@ -108,6 +108,14 @@ class Replay(Answer):
         """A page that plays the game back, and needs no network."""
         return self._replay.html()
 
+    def to_svg(self, at: int | None = None) -> str:
+        """A picture of the game after `at` moves or ticks, or at its end."""
+        return self._replay.svg(at)
+
+    def to_gif(self, start: int | None = None) -> bytes:
+        """The game as an animated GIF of at most 500 frames: those from `start` on, or else the last ones."""
+        return self._replay.gif(start)
+
     def _repr_html_(self) -> str:
         return _html.frame(self.to_html(), height=620)
 

@@ -258,9 +258,12 @@ impl State {
         guarded(|| Ok(self.inner.to_string()))
     }
 
+    fn to_svg(&self) -> PyResult<String> {
+        guarded(|| Ok(plotwright_ui::picture::board_svg(&self.inner.panel()?, self.inner.rules().info())))
+    }
+
     fn _repr_html_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        let cells = serde_json::json!(guarded(|| slf.get().inner.grid())?).to_string();
-        slf.py().import("plotwright._html")?.call_method1("state", (slf, cells))
+        slf.py().import("plotwright._html")?.call_method1("state", (slf,))
     }
 }
 

@@ -198,4 +198,14 @@ impl Replay {
         let replay = self.0.clone();
         running::run(py, None, move |_| replay.html())
     }
+
+    fn svg(&self, py: Python<'_>, at: Option<u64>) -> PyResult<String> {
+        let replay = self.0.clone();
+        running::run(py, None, move |_| replay.svg(at))
+    }
+
+    fn gif(&self, py: Python<'_>, start: Option<u64>) -> PyResult<Vec<u8>> {
+        let replay = self.0.clone();
+        running::run(py, None, move |_| replay.gif(start))
+    }
 }

@@ -235,3 +235,11 @@ def test_a_class_is_solved_mixes_its_moves_and_is_measured(tmp_path, monkeypatch
     assert not found.exact and found.stderr == 0
     assert found.exploitability == pytest.approx(trained.exploitability, abs=1e-6) and found.exploitability < 0.001
     assert pw.exploit("honest", progress=False).to_pandas().columns.tolist() == ["situation", "plays", "better", "loss"]
+
+
+def test_a_notebook_shows_the_same_pictures_as_the_pages():
+    replay = pw.tournament(["centrist", "random_column"], games=2, seed=1).replay(1)
+    assert "centrist" in replay.to_svg() and replay.to_svg(at=0) != replay.to_svg()
+    assert replay.to_gif().startswith(b"GIF89a")
+    state = pw.Game("chess").start()
+    assert state.to_svg().count("♟") == 16 and state.to_svg() in state._repr_html_()

@@ -76,14 +76,14 @@ impl BackgroundJobs for WorkbenchJobs {
     }
 
     fn train(&self, script: &StrategySpec, minutes: f64, job: &JobHandle) -> Result<()> {
-        let job = job.clone();
+        let own = job.clone();
         let mut train = Train::new(&script.name).minutes(minutes).test_games(0);
         train.options = self.tournament.options.clone();
         train.on_tick = Some(Arc::new(move |progress| {
-            job.show_training(progress.share_spent(), &progress.history());
-            job.should_continue()
+            own.show_training(progress.share_spent(), &progress.history());
+            own.should_continue()
         }));
         let _saving = console::allow_time_to_stop();
-        train.train(script.clone()).map(drop)
+        train.train(script.clone()).map(|trained| job.show_saved(trained.games))
     }
 }

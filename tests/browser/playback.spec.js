@@ -1,6 +1,9 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
 import { expect } from "@playwright/test";
 
-import { journal, open, readout, test } from "./reader.js";
+import { expectToBeAccessible, journal, open, readout, test } from "./reader.js";
 import { plotwright } from "./tournaments.js";
 
 /** Steps through a whole game, and gives what `selector` finds in each frame. */
@@ -67,14 +70,71 @@ test("a race ends on each side's own score", async ({ page }) => {
   }
 });
 
-test("scripted games are drawn", async ({ page }) => {
+test("a scene has its players' colours, its winning line, and an opening that is shown as one", async ({ page }) => {
   const [{ sides }] = journal("connect4");
-  await open(page, "connect4", "#/game/1/1000");
+  await open(page, "connect4", "#/game/1");
+  const total = sides[0].moves + sides[1].moves;
+  await expect(page.locator(".place")).toHaveText(`move 2 of ${total}, the end of a random opening`);
+  await page.keyboard.press("End");
+  await expect(page.locator(".place")).toHaveText(`move ${total} of ${total}`);
   await expect(page.locator(".board")).toHaveCount(1);
-  await expect(page.locator(".board circle")).toHaveCount(42);
-  await expect(page.locator(".board .first")).toHaveCount(sides[0].moves);
-  await expect(page.locator(".board .second")).toHaveCount(sides[1].moves);
+  await expect(page.locator('.scene path[stroke="#f7f7f2"]')).toHaveCount(1);
+  for (const [seat, name] of ["red", "yellow"].entries()) {
+    await expect(page.locator(".seat").nth(seat).getByRole("img", { name })).toBeVisible();
+  }
+});
 
+test("hold'em steps by hand", async ({ page }) => {
   await open(page, "holdem", "#/game/1");
-  await expect(page.locator(".card").first()).toHaveText(/^[2-9TJQKA][♣♦♥♠]$/);
+  const table = page.locator(".scene").first();
+  await expect(table).toContainText(/[♣♦♥♠]/);
+  await page.getByRole("button", { name: "next hand" }).click();
+  await page.keyboard.press("PageDown");
+  await expect(table).toContainText("hand 3 of 4");
+  await page.keyboard.press("PageUp");
+  await expect(table).toContainText("hand 2 of 4");
+});
+
+test("a melee of eight is kept whole, and fits a screen with its controls", async ({ page }) => {
+  await open(page, "eight", "#/game/1");
+  await expect(page.locator(".place")).toHaveText(/^tick 0 of/);
+  await expect(page.locator(".seat em")).toHaveCount(0);
+  await page.locator(".seat").last().scrollIntoViewIfNeeded();
+  await expect(page.getByRole("button", { name: "Play" })).toBeInViewport();
+  await expect(page.locator(".well").nth(3)).toBeInViewport();
+});
+
+test("a race shows both boards at the same move, or one alone", async ({ page }) => {
+  await open(page, "uneven", "#/game/1");
+  const long = page.locator(".seat", { hasText: "dt10" });
+  const step = (await page.locator(".place").textContent()).match(/move ([\d,]+)/)[1].replaceAll(",", "");
+  expect(Number(step)).toBeGreaterThan(0);
+  await expect(readout(long, "pieces")).toHaveText(step);
+  await page.getByLabel("boards").selectOption("random_drop alone");
+  await expect(page.locator(".place")).toHaveText(/^move 0 of/);
+});
+
+test("a held arrow key changes the address once, and Space plays after a click on a button", async ({ page }) => {
+  await open(page, "race", "#/game/1");
+  const changes = await page.evaluate(async () => {
+    let count = 0;
+    const replace = history.replaceState.bind(history);
+    history.replaceState = (...all) => ++count && replace(...all);
+    const press = new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true });
+    for (let step = 0; step < 120; step++) document.body.dispatchEvent(press);
+    while (count === 0) await new Promise(done => setTimeout(done, 50));
+    return count;
+  });
+  expect(changes).toBe(1);
+  await page.getByRole("button", { name: "step back" }).click();
+  await page.keyboard.press(" ");
+  await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
+});
+
+test("one game's page plays from disk", async ({ page }) => {
+  plotwright("replay connect4 2 --html shared.html");
+  await page.goto(pathToFileURL(join(process.env.REPORTS, "shared.html")).href);
+  await page.getByRole("button", { name: "End" }).click();
+  await expect(page.locator(".seat em")).toHaveCount(2);
+  await expectToBeAccessible(page);
 });

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
+import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
 export const test = base.extend({
@@ -33,6 +34,12 @@ export function journal(kind) {
 export async function expectToFitItsWidth(page) {
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   expect(width, page.url()).toBeLessThanOrEqual(page.viewportSize().width);
+}
+
+export async function expectToBeAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const grave = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  expect(grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), page.url()).toEqual([]);
 }
 
 export async function goToTab(page, name) {

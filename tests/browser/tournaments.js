@@ -22,6 +22,10 @@ const TOURNAMENTS = {
   race: "corner greedy counter.rhai --games 20",
   connect4: "centrist random_column --opening 2 --games 10",
   holdem: "caller prudent --rule hands=4 --games 4",
+  eight: `${TETRIS} el_tetris survivor brawler --rules battle --format melee --games 8`,
+  uneven: "dt10 random_drop --games 1 --max-moves 50000",
+  namesakes: "namesakes.ron",
+  twins: "centrist twin.rhai random_column --opening 2 --games 4",
   hostile: "hostile.ron",
   crowd: "crowd --rules classic --rule height=4 --max-moves 12 --games 2 --skip-broken",
 };
@@ -42,6 +46,9 @@ function write(name, text) {
 function writeEntrants() {
   write("faulty.rhai", 'const EXTENDS = "dt10"; fn plot(turn, w) { if turn.move_number > 9 { throw "gave up"; } }');
   write("counter.rhai", 'const EXTENDS = "corner"; fn finish(turn, w) { #{ room: 7 } }');
+  write("twin.rhai", 'const EXTENDS = "centrist";');
+  const namesakes = [1, 2, 3, 4].map(number => `(script: "greedy", name: "the_class_of_this_year_bot_${number}")`);
+  write("namesakes.ron", `(format: knockout, games: 2, max_moves: 20, entrants: [${namesakes}])`);
   write("class/<b>late/bot.rhai.txt", "");
   write(
     "rude.rhai",

@@ -3,7 +3,7 @@
 import { expect } from "@playwright/test";
 
 import { expectToFitItsWidth, goToTab, readout } from "./reader.js";
-import { test } from "./workbench.js";
+import { example, test } from "./workbench.js";
 
 const own = page => page.locator(".stage .seat").first();
 const yourMove = page => expect(page.locator(".turn")).toHaveText("Your move.");
@@ -56,24 +56,115 @@ test("2048, by the arrows and by a swipe", async ({ bench, page }) => {
 
 test("Connect Four, by a column, a digit and a button, with a move taken back", async ({ bench, page }) => {
   await bench.open("human centrist");
-  await page.mouse.click(...(await bench.cell(".marks", 6, 2)));
-  await expect(readout(own(page), "played")).toHaveText("7");
-  await expect(page.locator(".stage circle.second")).toHaveCount(1);
-  await page.keyboard.press("1");
-  await expect(page.locator(".stage circle.second")).toHaveCount(2);
-  await bench.click("step back");
-  await expect(page.locator(".stage circle:not(.empty)")).toHaveCount(2);
-  await bench.click("step back");
-  await expect(page.locator(".stage circle:not(.empty)")).toHaveCount(0);
-  await page.mouse.click(...(await bench.cell(".marks", 0, 2)));
+  const board = page.locator(".stage .scene");
+  const hasDiscs = count => expect(board).toHaveAttribute("aria-label", new RegExp(`^([^XO]*[XO]){${count}}[^XO]*$`));
   await yourMove(page);
-  await expect(page.locator(".stage circle:not(.empty)")).toHaveCount(2);
+  await bench.touch(6, 2);
+  await expect(readout(own(page), "last move")).toHaveText("7");
+  await hasDiscs(2);
+  await page.keyboard.press("1");
+  await hasDiscs(4);
+  await bench.click("step back");
+  await hasDiscs(2);
+  await bench.click("step back");
+  await hasDiscs(0);
+  await bench.touch(0, 2);
+  await yourMove(page);
+  await hasDiscs(2);
   await page.keyboard.press("ArrowRight");
   await expect(page.locator(".pad .marked")).toHaveText("2");
   await bench.click("2");
-  await expect(readout(own(page), "played")).toHaveText("2");
+  await expect(readout(own(page), "last move")).toHaveText("2");
   await expect(readout(own(page), "moves")).toHaveText("2");
   await expectToFitItsWidth(page);
+});
+
+test("a game with only `draw` has discs for its X and O, which can be clicked", async ({ bench, page }) => {
+  await bench.open(`--rules ${example("noughts.game.rhai")}`);
+  await yourMove(page);
+  await page.mouse.click(...(await bench.cell(".marks", 1, 1)));
+  await expect(readout(own(page), "last move")).toHaveText("4");
+  await expect(page.locator(".stage circle.first")).toHaveCount(1);
+});
+
+test("each name has its colour, and a person has one seat", async ({ bench, page }) => {
+  await bench.open(`human ${example("imaginer.rhai")}`);
+  await page.reload();
+  await expect(page.locator(".seat h3")).toHaveText(["you", "imaginer", "imaginer"]);
+  await expect(own(page).getByRole("img", { name: "red" })).toBeVisible();
+  await expect(page.locator(".scene text", { hasText: /[♣♦♥♠]/ })).toHaveCount(6);
+  await bench.touch(0, 4.8);
+  await expect(readout(own(page), "moves")).toHaveText("1");
+});
+
+test("an illegal click says so", async ({ bench, page }) => {
+  await bench.open("human random_disc");
+  await expect(page.locator(".legal circle")).toHaveCount(4);
+  await bench.touch(0, 0);
+  await expect(page.locator(".turn")).toContainText("no legal move");
+  await bench.touch(3, 2);
+  await expect(readout(own(page), "last move")).toHaveText("d3");
+  await yourMove(page);
+});
+
+test("a double click is one move, the buttons stay in place, and a check is called one", async ({ bench, page }) => {
+  await bench.open("human caller");
+  const named = name => page.getByRole("button", { name, exact: true });
+  const place = (await named("call").boundingBox()).x;
+  await named("call").dblclick({ delay: 200 });
+  await expect(named("check")).toBeEnabled();
+  await expect(readout(own(page), "moves")).toHaveText("1");
+  expect((await named("check").boundingBox()).x).toBeCloseTo(place, 0);
+  await expect(page.locator(".scene")).toContainText("before the flop: call, check");
+});
+
+test("hold'em steps by hand", async ({ bench, page }) => {
+  await bench.open("caller prudent");
+  await page.getByLabel("speed").selectOption("-3");
+  await bench.click("Pause");
+  const table = page.locator(".scene").first();
+  for (const [step, hand] of [["next", 2], ["next", 3], ["previous", 2]]) {
+    await bench.click(`${step} hand`);
+    await expect(table).toContainText(`hand ${hand} of 100`);
+  }
+  await expect(table).toContainText(/(caller|prudent) won \d+ last hand|split pot/);
+});
+
+test("keys play after a click on a tab", async ({ bench, page }) => {
+  await bench.open("--rules guideline");
+  for (const tab of ["Ladder", "Games"]) await goToTab(page, tab);
+  await page.keyboard.press(" ");
+  await expect(readout(own(page), "pieces")).toHaveText("1");
+});
+
+test("a person is asked before their game is abandoned", async ({ bench, page }) => {
+  await bench.open("human centrist");
+  await bench.click("4");
+  await expect(readout(own(page), "moves")).toHaveText("1");
+  await page.keyboard.press("n");
+  await bench.click("Keep playing");
+  await page.getByLabel("players").focus();
+  await page.keyboard.press("ArrowDown");
+  await bench.click("Start");
+  await bench.click("Keep playing");
+  await expect(page.getByLabel("players")).toHaveValue("0");
+  await expect(readout(own(page), "moves")).toHaveText("1");
+  await bench.click("Next game");
+  await page.getByRole("dialog").getByRole("button", { name: "Next game" }).click();
+  await expect(page.locator(".place")).toContainText("game 2");
+});
+
+test("the buttons of 2048 leave the score in view", async ({ bench, page }) => {
+  await bench.open("--rules standard");
+  const [score, pad] = [await readout(own(page), "score").boundingBox(), await page.locator(".play").boundingBox()];
+  expect(pad.y >= score.y + score.height || pad.y + pad.height <= score.y).toBe(true);
+});
+
+test("a timed game counts down", async ({ bench, page }) => {
+  await bench.open("human dt10 --rules ppt");
+  await page.keyboard.press("ArrowLeft");
+  await expect(page.locator(".turn")).toHaveText(/^Starting in [123]…$/);
+  await yourMove(page);
 });
 
 test("in hold'em nothing of the rival's hand reaches the page", async ({ bench, page }) => {
@@ -92,7 +183,7 @@ test("in hold'em nothing of the rival's hand reaches the page", async ({ bench, 
   await page.goto(bench.address);
   await page.getByLabel("whose reasons").selectOption("mine");
   await bench.click("call");
-  await expect(page.locator(".stage")).toContainText("Q♥");
+  await expect(page.locator(".stage")).toContainText("Q♥︎");
   await bench.click("step back");
   await expect(page.locator(".turn")).toContainText("gone back");
   await page.request.post(bench.address.replace("/?", "/request?"), { data: { games: { do: "examine" } } });

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 import { test as base, expect } from "@playwright/test";
@@ -12,6 +12,8 @@ import { test as base, expect } from "@playwright/test";
 import { PROGRAM } from "./tournaments.js";
 
 export const MINE = 'const EXTENDS = "dellacherie";\nconst WEIGHTS = #{ holes: -4 }; // keep\n';
+
+export const example = name => resolve("examples/games", name);
 
 class Bench {
   folder = mkdtempSync(join(tmpdir(), "plotwright-workbench-"));
@@ -45,6 +47,13 @@ class Bench {
     if (this.server?.kill()) await once(this.server, "exit");
   }
 
+  /** Clicks a cell of the scene, or taps it on a phone. */
+  async touch(x, y) {
+    const point = await this.cell(".scene", x, y);
+    const hasTouch = await this.page.evaluate(() => navigator.maxTouchPoints > 0);
+    await (hasTouch ? this.page.touchscreen.tap(...point) : this.page.mouse.click(...point));
+  }
+
   click(name) {
     return this.page.getByRole("button", { name, exact: true }).click();
   }
@@ -61,12 +70,14 @@ class Bench {
     await expect(this.page.locator(".ranking:not(.stale) .summary")).toContainText(`move ${moment + 1}`);
   }
 
-  /** The middle of a cell of a board, on the screen. */
+  /** The middle of a cell of a board, on the screen. A scene counts in pixels, from the middle of its first cell. */
   async cell(board, x, y) {
-    await this.page.locator(".stage").scrollIntoViewIfNeeded();
     return this.page.evaluate(
-      ([board, x, y]) => {
-        const point = new DOMPoint(x + 0.5, y + 0.5).matrixTransform(document.querySelector(board).getScreenCTM());
+      ([selector, x, y]) => {
+        const board = document.querySelector(selector);
+        board.scrollIntoView({ block: "start" });
+        const own = board.matches(".scene") ? new DOMPoint(48 * x, 48 * y) : new DOMPoint(x + 0.5, y + 0.5);
+        const point = own.matrixTransform(board.getScreenCTM());
         return [point.x, point.y];
       },
       [`.stage ${board}`, x, y],

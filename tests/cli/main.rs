@@ -20,6 +20,7 @@ mod models;
 mod outside_game;
 mod play;
 mod sandbox;
+mod scenes;
 mod scripts;
 mod self_play;
 mod serve;

@@ -91,6 +91,12 @@ pub const MOVE_NAME_CHARS: usize = 100;
 pub const UNIT_CHARS: usize = 40;
 /// The rows in a scripted game's drawing, and the characters in each row.
 pub const DRAWING_SIDE: usize = 200;
+/// The shapes of a scene, with one more for each cell of a board and each move of a piece.
+pub const SCENE_SHAPES: usize = 20_000;
+/// How many cells a shape may lie from the scene's origin, and how many it may span.
+pub const SCENE_SIDE: i64 = 200;
+pub const SCENE_TEXT_CHARS: usize = 200;
+pub const GIF_FRAMES: u64 = 500;
 /// A game ends as capped when one seat has made this many moves.
 pub const MOVES_OF_A_SEAT: u64 = 100_000;
 /// If chance acts this many times in a row, the game is assumed to be in an endless loop.

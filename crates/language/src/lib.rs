@@ -36,7 +36,7 @@ pub use sandbox::engine::{is_taken, silence_caught_panics};
 pub use sandbox::meter::within_time;
 pub use sandbox::prints::{has_prints, take_prints, without_prints};
 pub use sandbox::random::RANDOM_FUNCTIONS;
-pub use sandbox::values::{Native, check_kept_with, describe, fail, not_a_score, number, score, to_json};
+pub use sandbox::values::{Native, check_kept_with, describe, excerpt, fail, not_a_score, number, score, to_json};
 pub use sandbox::{engine, faults, maths, meter, prints, random};
 pub use syntax::fingerprint::fingerprint;
 pub use syntax::internals;

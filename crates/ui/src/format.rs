@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use comfy_table::{CellAlignment, Table, presets};
 use plotwright_arena::stats::Estimate;
-use plotwright_arena::{Figures, GameFigure, MatchConfig, Side};
+use plotwright_arena::{Figures, GameFigure, MatchConfig, Side, Standing, Standings};
+use plotwright_core::Ranking;
 use plotwright_core::text::{grouped, printable};
 use plotwright_core::{End, GameInfo};
 use plotwright_core::{Explanation, Fit, Situation};
@@ -115,6 +116,18 @@ pub fn result_word(sides: &[Side], seat: usize) -> &'static str {
         return side.end.name();
     }
     ["lost", "draw", "won"][usize::from(side.half_points_in(sides))]
+}
+
+/// Each row's place in the standings, from 1, and whether it is shared. Entrants who are exactly level share one.
+pub fn place_numbers(standings: &Standings) -> Vec<(usize, bool)> {
+    const EPSILON: f64 = 1e-6;
+    let merit = |row: &Standing| if standings.ranking() == Ranking::Score { row.mean_score } else { row.elo };
+    let is_level = |a: &Standing, b: &Standing| standings.champion.is_none() && (merit(a) - merit(b)).abs() < EPSILON;
+    let mut places = Vec::new();
+    for level in standings.rows.chunk_by(is_level) {
+        places.extend(vec![(places.len() + 1, level.len() > 1); level.len()]);
+    }
+    places
 }
 
 /// The word for one step of this game: "move", unless the game has a clock with its own name for a tick.

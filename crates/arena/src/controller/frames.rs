@@ -1,6 +1,6 @@
 //! Builds the `Frame` that a front end draws, from the live game or from a moment of the timeline.
 
-use plotwright_core::{AttackEvent, Panel, Result};
+use plotwright_core::{AttackEvent, Move, Panel, Result};
 
 use super::games::Games;
 use super::messages::{Frame, SeatFrame, TimelinePlace};
@@ -79,10 +79,21 @@ fn plans(games: &Games, moment: &Moment) -> Result<Vec<Panel>> {
     for (seat, activity) in moment.seats.iter().enumerate() {
         if let Some(mv) = activity.played {
             let view = moment.saved.view(seat)?;
-            panels[seat] = view.position.draw_plan(view.seat, mv)?;
+            let scene = panels[seat].scene.take();
+            panels[seat] = Panel { scene, ..view.position.draw_plan(view.seat, mv)? };
+            name_as_its_button(&mut panels[seat], mv);
         }
     }
     Ok(panels)
+}
+
+/// A scene may have a better word for a move than its name, such as "check" for a call of nothing.
+fn name_as_its_button(panel: &mut Panel, mv: Move) {
+    if let Some(text) = panel.scene.as_ref().and_then(|scene| scene.button(mv))
+        && let Some(planned) = panel.readouts.last_mut()
+    {
+        text.clone_into(&mut planned.value);
+    }
 }
 
 fn blows_before(games: &Games, end: u64, first_of_game: u64) -> Vec<AttackEvent> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Result, Secrets, cancel};
+use plotwright_core::{Contest, Result, Secrets, cancel};
 
 use super::inbox::Inbox;
 use super::messages::{GameStart, MatchEvent, Score, SeatInfo};
@@ -26,6 +26,21 @@ pub struct MatchSeries {
 }
 
 impl MatchSeries {
+    /// Gives the spare seats to copies of the programs, so that a person is no stand-in. A person takes a whole team
+    /// only if nothing is hidden, since they would see their partner's cards.
+    fn fill_the_table(&mut self) {
+        let is_person = |contestant: &Arc<dyn Contestant>| contestant.is_human();
+        let properties = self.config.rules.properties();
+        if properties.contest == Contest::Race || !self.contestants.iter().any(is_person) {
+            return;
+        }
+        let seats = *properties.seats.start();
+        let sides = if properties.secrets == Secrets::None { self.config.teams.count(seats) } else { seats };
+        let programs = Vec::from_iter(self.contestants.iter().filter(|contestant| !is_person(contestant)).cloned());
+        let spare = sides.saturating_sub(self.contestants.len());
+        self.contestants.extend(programs.into_iter().cycle().take(spare));
+    }
+
     /// Starts a game by its number, from 0.
     fn runner(&self, game: u64) -> Result<MatchRunner> {
         let contestants: Vec<&dyn Contestant> = self.contestants.iter().map(|contestant| &**contestant).collect();
@@ -56,7 +71,8 @@ pub struct Games {
 }
 
 impl Games {
-    pub fn new(series: MatchSeries) -> Result<Self> {
+    pub fn new(mut series: MatchSeries) -> Result<Self> {
+        series.fill_the_table();
         let runner = series.runner(0)?;
         let mut games = Self {
             next_moment: runner.save(),
@@ -88,6 +104,7 @@ impl Games {
     pub fn set_lineup(&mut self, lineup: Lineup) {
         self.series.config = lineup.config;
         self.series.contestants = lineup.contestants;
+        self.series.fill_the_table();
         self.score = Arc::new(Score::new(self.series.contestants.len(), &self.series.config.rules));
         self.timeline = Timeline::default();
     }
@@ -100,6 +117,7 @@ impl Games {
         self.score = moment.score.clone();
         self.runner = self.series.runner(moment.game)?;
         self.runner.restore(&moment.saved);
+        self.events.push(MatchEvent::Rewound { games_kept: moment.game + u64::from(moment.sides.is_some()) });
         self.begin();
         if moment.sides.is_some() {
             self.sides.clone_from(&moment.sides);

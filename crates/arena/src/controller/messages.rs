@@ -37,6 +37,10 @@ pub enum Command {
 pub enum MatchEvent {
     /// A game has started, or has resumed from an earlier moment.
     GameStarted(GameStart),
+    /// Play resumes from an earlier moment. The results of the games after this many are forgotten.
+    Rewound {
+        games_kept: u64,
+    },
     Frame(Frame),
     Explained {
         seat: usize,

@@ -24,6 +24,10 @@ pub trait Contestant: Send + Sync {
     }
     /// Passes on a print or a warning from a copy of this contestant in another process.
     fn relay(&self, _event: Event) {}
+    /// Whether a person plays, with keys or a pointer.
+    fn is_human(&self) -> bool {
+        false
+    }
     /// The hot-reloading script, if the contestant is one.
     fn live(&self) -> Option<&LiveStrategy> {
         None
@@ -48,6 +52,10 @@ impl Contestant for Human {
 
     fn fingerprint(&self) -> String {
         Self::NAME.to_owned()
+    }
+
+    fn is_human(&self) -> bool {
+        true
     }
 }
 

@@ -118,7 +118,6 @@ impl Ladder<'_> {
         for (index, entrant) in results.manifest.entrants.iter().enumerate() {
             state.add(index, &entrant.name, None);
         }
-        state.retire_all(|index| results.strategy(index).map(|strategy| print_capped(strategy, &self.log)));
         let mut played: HashMap<[usize; 2], GameSet> = HashMap::new();
         results.scan(|record| {
             state.count(record);
@@ -126,6 +125,8 @@ impl Ladder<'_> {
                 played.entry([a.entrant.min(b.entrant), a.entrant.max(b.entrant)]).or_default().insert(record.number);
             }
         })?;
+        state.forget_old_versions();
+        state.retire_all(|index| results.strategy(index).map(|strategy| print_capped(strategy, &self.log)));
         state.pairings = Pairings::resume(played, self.games);
         for contestant in std::mem::take(&mut self.fixed) {
             self.admit(&mut state, contestant.name(), &contestant.fingerprint(), |_| contestant.clone())?;
@@ -193,6 +194,7 @@ impl Ladder<'_> {
         }
         let contestant = contestant(version);
         state.add(self.folder.enter(&*contestant)?, contestant.name(), Some(contestant.clone()));
+        state.forget_old_versions();
         Ok(version)
     }
 }

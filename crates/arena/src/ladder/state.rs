@@ -45,6 +45,8 @@ pub struct Version {
     contestant: Option<Arc<dyn Contestant>>,
     /// Whether this is the latest version of a script that is still entered.
     is_current: bool,
+    /// Whether the version before this one has been forgotten.
+    has_lost_previous: bool,
     games: u64,
     half_points: u64,
     forfeits: u64,
@@ -81,19 +83,41 @@ impl LadderState {
     pub fn add(&mut self, entrant: usize, name: &str, contestant: Option<Arc<dyn Contestant>>) {
         let VersionName { script, number } = VersionName::of(name);
         self.in_play = None;
-        let earlier: Vec<usize> =
-            (0..self.versions.len()).filter(|&place| self.versions[place].script == script).collect();
-        for &place in earlier.iter() {
-            self.versions[place].is_current = false;
-        }
-        if earlier.len() >= VERSIONS_SHOWN {
-            let gone = self.versions.remove(earlier[0]).entrant;
-            self.scores.retain_entrants(|entrant| entrant != gone);
-            self.comparisons.remove_entrant(earlier[0]);
+        for earlier in self.versions.iter_mut().filter(|version| version.script == script) {
+            earlier.is_current = false;
         }
         let (name, script) = (name.to_owned(), script.to_owned());
         let version = Version { entrant, name, script, number, contestant, is_current: true, ..Version::default() };
         self.versions.push(version);
+    }
+
+    /// Forgets all but the latest few versions of each script, and its best.
+    pub fn forget_old_versions(&mut self) {
+        let mut by_script: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (place, version) in self.versions.iter().enumerate() {
+            by_script.entry(&version.script).or_default().push(place);
+        }
+        let crowded = Vec::from_iter(by_script.into_values().filter(|places| places.len() > VERSIONS_SHOWN));
+        if crowded.is_empty() {
+            return;
+        }
+        let rungs = self.rungs();
+        let mut gone = Vec::new();
+        for places in crowded {
+            let played = places.iter().filter(|&&place| rungs[place].games > 0);
+            let best = played.max_by(|&&a, &&b| rungs[a].merit.value.total_cmp(&rungs[b].merit.value));
+            for pair in places.windows(2).take(places.len() - VERSIONS_SHOWN).filter(|pair| Some(&pair[0]) != best) {
+                gone.push(pair[0]);
+                self.versions[pair[1]].has_lost_previous = true;
+            }
+        }
+        gone.sort_unstable();
+        for &place in gone.iter().rev() {
+            let entrant = self.versions.remove(place).entrant;
+            self.scores.retain_entrants(|kept| kept != entrant);
+            self.comparisons.remove_entrant(place);
+        }
+        self.in_play = None;
     }
 
     /// Marks every version as retired, and gives each the contestant that `load` makes from its entrant index.
@@ -127,7 +151,7 @@ impl LadderState {
     }
 
     fn previous(&self, place: usize) -> Option<usize> {
-        if self.versions[place].number == 1 {
+        if self.versions[place].number == 1 || self.versions[place].has_lost_previous {
             return None;
         }
         self.versions[..place].iter().rposition(|version| version.script == self.versions[place].script)
@@ -191,12 +215,16 @@ impl LadderState {
         Some(Fixture { entrants, contestants, numbers })
     }
 
-    pub fn snapshot(&mut self, max_games: u64) -> Snapshot {
+    /// The row of each version, in the order of `versions`.
+    fn rungs(&mut self) -> Vec<LadderRow> {
         let performances: Vec<u64> = self.versions.iter().map(|version| version.score.count).collect();
         let ratings = Ratings::fit(&performances, &mut self.comparisons);
         let scores = (self.ranking == Ranking::Score).then(|| self.mean_scores());
-        let mut rungs: Vec<LadderRow> =
-            (0..self.versions.len()).map(|place| self.rung(place, &ratings, scores.as_ref())).collect();
+        (0..self.versions.len()).map(|place| self.rung(place, &ratings, scores.as_ref())).collect()
+    }
+
+    pub fn snapshot(&mut self, max_games: u64) -> Snapshot {
+        let mut rungs = self.rungs();
         rungs.sort_by(|a, b| b.merit.value.total_cmp(&a.merit.value));
         self.list_in_play();
         let is_complete = self.pairings.is_resting(self.in_play.as_deref().unwrap_or_default(), max_games);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::threads::with_large_stack;
 use crate::{
-    Action, Actor, Error, Grid, Move, Position, Result, Rng, Rules, Secrets, Turn, Viewer, WrittenView, view_of,
+    Action, Actor, Error, Grid, Move, Panel, Position, Result, Rng, Rules, Secrets, Turn, Viewer, WrittenView, view_of,
 };
 
 /// A position of a game, which can be cloned and played on. It holds no random generator: at a chance node the caller
@@ -176,7 +176,11 @@ impl State {
     }
 
     #[doc(hidden)]
-    pub fn grid(&self) -> Result<Grid> {
+    pub fn panel(&self) -> Result<Panel> {
+        with_large_stack(|| self.position.panel_seen_by(self.viewer.unwrap_or(0)))
+    }
+
+    fn grid(&self) -> Result<Grid> {
         with_large_stack(|| self.position.board_seen_by(self.viewer.unwrap_or(0)))
     }
 

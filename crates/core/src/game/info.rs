@@ -4,7 +4,7 @@ use super::picture::PictureArea;
 use super::primitive::Primitive;
 use super::state_layout::StateLayout;
 use crate::text::closest;
-use crate::{Error, KeyBinding, Shape};
+use crate::{Error, KeyBinding, PieceShape};
 
 #[derive(Debug, Default)]
 pub struct GameInfo {
@@ -40,7 +40,7 @@ pub struct GameInfo {
     pub key_bindings: Vec<KeyBinding>,
     pub statistics: Vec<Statistic>,
     /// The shapes, such as Tetris pieces, that readouts with `Look::Shapes` are drawn with.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<PieceShape>,
 }
 
 /// Maps the name that papers or other programs use for a feature to the name of our primitive.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::moves::{Action, Actor, Move};
+use crate::scene::Scene;
 use crate::{Error, Grid, Line, MoveBatch, Observation, Panel, Readout, Recall, Result, Rng, Tree, cancel};
 
 /// A game state that can be copied and played on. It holds no random generator, so a copy cannot foresee chance.
@@ -98,6 +99,11 @@ pub trait Position: Any + Send + Sync {
     fn move_name(&self, mv: Move) -> Result<String>;
 
     fn draw(&self, seat: usize) -> Result<Panel>;
+
+    /// What `seat` sees, as shapes. `None` if the game has no scenes, or this is the view of another seat.
+    fn scene(&self, _seat: usize) -> Result<Option<Scene>> {
+        Ok(None)
+    }
 
     /// Like `draw`, but also shows a move that `seat` is about to play.
     fn draw_plan(&self, seat: usize, mv: Move) -> Result<Panel> {
@@ -234,6 +240,11 @@ impl dyn Position + '_ {
     pub fn board_seen_by(&self, seat: usize) -> Result<Grid> {
         let own = self.draw(seat)?.grid;
         Ok(if own.0.is_empty() { self.draw(0)?.grid } else { own })
+    }
+
+    /// Like `draw`, but always with a board, and with the scene if the game has one.
+    pub fn panel_seen_by(&self, seat: usize) -> Result<Panel> {
+        Ok(Panel { grid: self.board_seen_by(seat)?, scene: self.scene(seat)?.map(Arc::new), ..self.draw(seat)? })
     }
 
     /// The action of each legal move.

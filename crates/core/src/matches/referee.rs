@@ -1,5 +1,7 @@
 //! A generic `Match` for any game in which seats and chance take turns. It uses only the `Position` trait.
 
+use std::sync::Arc;
+
 use super::interface::{End, Match, Outcome, Reply, SeatControl, Setup, Status};
 use super::menu::{Key, Menu};
 use super::move_list::{ListedMove, MoveKind};
@@ -249,6 +251,9 @@ impl Match for Referee {
         let mut panels = Vec::new();
         for seat in 0..self.seats.len() {
             let mut panel = shown.draw(seat)?;
+            if !panel.grid.0.is_empty() {
+                panel.scene = shown.scene(self.person_watching().unwrap_or(seat))?.map(Arc::new);
+            }
             if self.is_person(seat) && matches!(self.input_mode, InputMode::Menu) {
                 let text =
                     if self.to_move == Some(seat) { self.menu.text(&self.move_names(seat)?) } else { "-".into() };

@@ -153,6 +153,6 @@ impl<G: TurnGame> Position for StatePosition<G> {
 
     fn draw(&self, seat: usize) -> Result<Panel> {
         let readouts = vec![Readout::new("score", self.payoff(seat)), Readout::new("moves", self.moves_made[seat])];
-        Ok(Panel { grid: Grid::of_text(&self.state.to_string()), readouts })
+        Ok(Panel::new(Grid::of_text(&self.state.to_string()), readouts))
     }
 }

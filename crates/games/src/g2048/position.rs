@@ -247,7 +247,7 @@ impl Position for TilePosition {
 
     fn draw(&self, seat: usize) -> Result<Panel> {
         let readouts = vec![Readout::new("score", self.payoff(seat)), Readout::new("moves", self.moves)];
-        Ok(Panel { grid: self.board.grid(), readouts })
+        Ok(Panel::new(self.board.grid(), readouts))
     }
 
     fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {

@@ -57,6 +57,7 @@ pub const RULES: Terms = &[
     ("guess", "A whole state that fits the view, drawn with `rand_int`, `rand_float` and `pick`."),
     ("move_name", "A word for the move, for people."),
     ("draw", "The state as an array of text rows."),
+    ("scene", "What the seat sees, as an array of shapes such as `#{ shape: \"disc\", at: [0, 0], seat: 1 }`."),
     ("play_all", "The state after a move made at once. `moves` has each seat's move, or `()` if it had none."),
     ("key", "The part of the state that makes two positions the same, for search and `REPETITIONS`."),
     ("from_text", "The state that a typed position, such as a FEN, stands for. `throw` if it cannot be read."),

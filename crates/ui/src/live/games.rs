@@ -1,5 +1,6 @@
 //! The state of live games as a viewer sees them. It sends commands to the match controller and stores its events.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -30,6 +31,8 @@ pub struct LiveGames {
     pub first_failure: Option<String>,
     /// Whether play has stopped because of an error in the game's own script.
     pub has_failed: bool,
+    /// The revision of each script whose forfeit is pinned in the log. A new revision may have cured it.
+    forfeiters: BTreeMap<String, u32>,
     explained_seat: Option<usize>,
     /// The revision of the scripts that produced `reasoning`. `None` if `reasoning` is not about the decision in view.
     reasoning_revision: Option<u32>,
@@ -52,6 +55,7 @@ impl LiveGames {
             reasoning: None,
             first_failure: None,
             has_failed: false,
+            forfeiters: BTreeMap::new(),
             explained_seat: None,
             reasoning_revision: None,
         };
@@ -62,6 +66,7 @@ impl LiveGames {
     }
 
     pub fn send(&mut self, command: Command) {
+        self.unpin_old_forfeits();
         for event in self.controller.handle(command) {
             self.handle_event(event);
         }
@@ -147,6 +152,21 @@ impl LiveGames {
         scripts.fold(0, |sum, script| sum.wrapping_add(script.revision()))
     }
 
+    fn revision_of(&self, name: &str) -> Option<u32> {
+        let contestant = self.controller.series().contestants.iter().find(|contestant| contestant.name() == name);
+        Some(contestant?.live()?.revision())
+    }
+
+    fn unpin_old_forfeits(&mut self) {
+        for (name, revision) in std::mem::take(&mut self.forfeiters) {
+            if self.revision_of(&name) == Some(revision) {
+                self.forfeiters.insert(name, revision);
+            } else if let Some(forfeit) = self.logbook.mistakes.remove(&name) {
+                self.logbook.write(Tone::Bad, forfeit.text);
+            }
+        }
+    }
+
     fn handle_event(&mut self, event: MatchEvent) {
         match event {
             MatchEvent::GameStarted(game) => {
@@ -156,12 +176,14 @@ impl LiveGames {
                 }
                 self.game = game;
             }
+            MatchEvent::Rewound { games_kept } => self.logbook.forget_results_after(games_kept),
             MatchEvent::Frame(frame) => self.frame = frame,
             MatchEvent::Explained { seat, explanation, view } => self.keep_reasons(seat, Ok((explanation, view))),
             MatchEvent::NotExplained { seat, reason } => self.keep_reasons(seat, Err(reason)),
             MatchEvent::Forfeited { seat, reason } => {
                 let name = &self.game.seats[seat].name;
                 self.logbook.pin_mistake(name.clone(), format!("{} forfeits: {reason}", printable(name)));
+                self.forfeiters.extend(self.revision_of(name).map(|revision| (name.clone(), revision)));
                 self.first_failure.get_or_insert(reason);
             }
             MatchEvent::GameFailed { file, reason } => {
@@ -176,7 +198,10 @@ impl LiveGames {
                 self.logbook.mistakes.remove(&strategy);
                 self.logbook.write(Tone::Good, message);
             }
-            MatchEvent::Rejected { strategy, message } => self.logbook.pin_mistake(strategy, message),
+            MatchEvent::Rejected { strategy, message } => {
+                self.forfeiters.remove(&strategy);
+                self.logbook.pin_mistake(strategy, message);
+            }
         }
     }
 
@@ -190,10 +215,10 @@ impl LiveGames {
         for (seat, side) in sides.iter().enumerate() {
             results.push(format!("{} {} ({})", printable(&side.name), result_word(sides, seat), side.score));
         }
-        self.logbook.write(Tone::Plain, format!("game {}: {}", self.game.game, results.join(", ")));
+        self.logbook.write_result(self.game.game, format!("game {}: {}", self.game.game, results.join(", ")));
         for side in sides.iter().filter(|side| !side.stats.is_empty()) {
             let stats = side.stats.iter().map(|(name, value)| (name.as_str(), value.as_f64().unwrap_or_default()));
-            self.logbook.write(Tone::Plain, printable(&format!("  {}: {}", side.name, stats_text(stats))));
+            self.logbook.write_result(self.game.game, printable(&format!("  {}: {}", side.name, stats_text(stats))));
         }
     }
 

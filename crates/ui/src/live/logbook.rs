@@ -18,6 +18,9 @@ pub struct LogEntry {
     pub tone: Tone,
     /// The message, which may span several lines.
     pub text: String,
+    /// The game whose result this is, for as long as a rewind may forget that game.
+    #[serde(skip)]
+    pub result_of: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -29,16 +32,40 @@ pub enum Tone {
     Bad,
 }
 
+impl LogEntry {
+    pub fn new(tone: Tone, text: String) -> Self {
+        Self { tone, text, result_of: None }
+    }
+}
+
 impl Logbook {
     pub fn write(&mut self, tone: Tone, text: String) {
+        self.push(LogEntry::new(tone, text));
+    }
+
+    pub fn write_result(&mut self, game: u64, text: String) {
+        self.push(LogEntry { result_of: Some(game), ..LogEntry::new(Tone::Plain, text) });
+    }
+
+    pub fn forget_results_after(&mut self, game: u64) {
+        self.entries.retain(|entry| entry.result_of.is_none_or(|own| own <= game));
+    }
+
+    /// Keeps the results so far for good, when a new series of games starts its numbers again.
+    #[cfg(feature = "pages")]
+    pub fn keep_results(&mut self) {
+        self.entries.iter_mut().for_each(|entry| entry.result_of = None);
+    }
+
+    fn push(&mut self, entry: LogEntry) {
         if self.entries.len() == ENTRIES_KEPT {
             self.entries.pop_front();
         }
-        self.entries.push_back(LogEntry { tone, text });
+        self.entries.push_back(entry);
     }
 
     pub fn pin_mistake(&mut self, strategy: String, text: String) {
-        self.mistakes.insert(strategy, LogEntry { tone: Tone::Bad, text });
+        self.mistakes.insert(strategy, LogEntry::new(Tone::Bad, text));
     }
 
     pub fn entries(&self) -> Vec<LogEntry> {

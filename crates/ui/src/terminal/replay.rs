@@ -8,7 +8,7 @@ use plotwright_core::text::{grouped, printable};
 use plotwright_core::{Error, Panel, Result};
 use ratatui::crossterm::event::KeyCode;
 
-use super::screen::{Scene, SeatDisplay};
+use super::screen::{Screen, SeatDisplay};
 use super::session::{App, change_speed};
 use crate::format::{result_word, step_name};
 use crate::live::{LogEntry, Paced, Speed, Tone};
@@ -74,8 +74,8 @@ impl Replay {
     }
 
     pub fn plain_text(&mut self) -> String {
-        let scene = self.scene();
-        scene.log.iter().fold(scene.plain_text(), |text, entry| text + entry.text.as_str() + "\n")
+        let screen = self.screen();
+        screen.log.iter().fold(screen.plain_text(), |text, entry| text + entry.text.as_str() + "\n")
     }
 
     fn panels(&self) -> Vec<Panel> {
@@ -92,15 +92,15 @@ impl Replay {
             let moves = grouped(side.moves);
             let fault = side.fault.as_ref().map(|fault| format!(": {fault}")).unwrap_or_default();
             let text = printable(&format!("{}: {result}, {score_name} {score}, moves {moves}{fault}", side.name));
-            LogEntry { tone: if side.fault.is_some() { Tone::Bad } else { Tone::Plain }, text }
+            LogEntry::new(if side.fault.is_some() { Tone::Bad } else { Tone::Plain }, text)
         };
-        let failure = self.failure.iter().map(|error| LogEntry { tone: Tone::Bad, text: error.brief() });
+        let failure = self.failure.iter().map(|error| LogEntry::new(Tone::Bad, error.brief()));
         (0..sides.len()).map(entry).chain(failure).collect()
     }
 }
 
 impl App for Replay {
-    fn scene(&mut self) -> Scene {
+    fn screen(&mut self) -> Screen {
         let Record { game, sides, .. } = &self.record;
         let is_over = self.position == self.length;
         let seat = |(index, panel): (usize, Panel)| {
@@ -112,7 +112,7 @@ impl App for Replay {
         };
         let unit = step_name(&self.config);
         let Self { position, length, .. } = *self;
-        Scene {
+        Screen {
             is_typing: false,
             title: format!("{}, game {game}, {unit} {position} of {length}", self.config.rules),
             status: if is_over { "finished".to_owned() } else { self.speed.describe() },

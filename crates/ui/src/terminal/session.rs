@@ -12,12 +12,12 @@ use ratatui::crossterm::event;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::screen;
-use super::screen::Scene;
+use super::screen::Screen;
 use crate::live::{Paced, Speed, StepTimer};
 
 /// A full-screen app (`Watch` or `Replay`), driven by a timer and by key presses.
 pub trait App: Paced {
-    fn scene(&mut self) -> Scene;
+    fn screen(&mut self) -> Screen;
     fn press(&mut self, key: KeyCode);
 }
 
@@ -52,24 +52,24 @@ pub fn run(app: impl App + Send + 'static) -> Result<()> {
     let (scene_outbox, scenes) = mpsc::sync_channel(2);
     threads::spawn(move || app_loop(app, &key_inbox, &scene_outbox))?;
 
-    let mut scene = Scene::default();
+    let mut screen = Screen::default();
     let mut is_stale = true;
     while !cancel::is_cancelled() {
         match scenes.try_recv() {
             Ok(next) => {
-                scene = scenes.try_iter().last().unwrap_or(next);
+                screen = scenes.try_iter().last().unwrap_or(next);
                 is_stale = true;
             }
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => return Err(failed(io::Error::other("the game stopped"))),
         }
         if std::mem::take(&mut is_stale) {
-            terminal.draw(|frame| screen::draw(&scene, has_colour, frame.buffer_mut())).map_err(failed)?;
+            terminal.draw(|frame| screen::draw(&screen, has_colour, frame.buffer_mut())).map_err(failed)?;
         }
         let is_ready = event::poll(StepTimer::FRAME / 2).map_err(failed)?;
         match is_ready.then(event::read).transpose().map_err(failed)? {
             Some(Event::Key(key)) if key.kind != KeyEventKind::Release => match key.code {
-                KeyCode::Char('q' | 'Q') | KeyCode::Esc if !scene.is_typing => break,
+                KeyCode::Char('q' | 'Q') | KeyCode::Esc if !screen.is_typing => break,
                 KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => break,
                 code => _ = keys.send(code),
             },
@@ -91,9 +91,9 @@ impl Drop for RestoreOnDrop {
 }
 
 /// The loop of the app's thread. It handles keys, runs the steps that are due, and sends the scenes to be drawn.
-fn app_loop(mut app: impl App, keys: &Receiver<KeyCode>, scenes: &SyncSender<Scene>) {
+fn app_loop(mut app: impl App, keys: &Receiver<KeyCode>, scenes: &SyncSender<Screen>) {
     let mut timer = StepTimer::start();
-    while scenes.send(app.scene()).is_ok() {
+    while scenes.send(app.screen()).is_ok() {
         match keys.recv_timeout(timer.time_to_wait(&app)) {
             Ok(key) => app.press(key),
             Err(RecvTimeoutError::Timeout) => {}

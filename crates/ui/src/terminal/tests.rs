@@ -43,7 +43,7 @@ fn after(steps: usize, series: MatchSeries) -> Watch {
 
 fn drawn(app: &mut impl App, width: u16, height: u16, has_colour: bool) -> Buffer {
     let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-    screen::draw(&app.scene(), has_colour, &mut buffer);
+    screen::draw(&app.screen(), has_colour, &mut buffer);
     buffer
 }
 
@@ -99,7 +99,7 @@ fn eight_boards_fit_any_terminal() {
 #[test]
 fn a_person_plays_from_the_keyboard() {
     let mut watch = after(5, series("classic", &["human"]));
-    let floor = |watch: &mut Watch| watch.scene().seats[0].panel.grid.lines()[19].clone();
+    let floor = |watch: &mut Watch| watch.screen().seats[0].panel.grid.lines()[19].clone();
     assert_eq!(floor(&mut watch), "..........");
     for key in [[KeyCode::Left; 6].as_slice(), &[KeyCode::Char(' ')]].concat() {
         watch.press(key);
@@ -118,7 +118,7 @@ fn a_replay_goes_back_to_the_same_screens() {
     let early = text(&mut replay, 90, 30);
     replay.press(KeyCode::End);
     assert_eq!(
-        replay.scene().seats.iter().map(|seat| seat.panel.grid.lines()).collect::<Vec<_>>(),
+        replay.screen().seats.iter().map(|seat| seat.panel.grid.lines()).collect::<Vec<_>>(),
         runner.panels().unwrap().iter().map(|panel| panel.grid.lines()).collect::<Vec<_>>()
     );
     replay.pause_at(41);
@@ -132,13 +132,13 @@ fn watch_goes_back_to_the_same_screen_and_saves_its_position() {
     let folder = tempfile::tempdir().unwrap();
     let mut watch = after(10, series("classic", &["dellacherie"]));
     watch.saver.folder = folder.path().to_owned();
-    let panel = |watch: &mut Watch| watch.scene().seats[0].panel.clone();
+    let panel = |watch: &mut Watch| watch.screen().seats[0].panel.clone();
     let tenth = panel(&mut watch);
     for key in "...,,,ww".chars() {
         watch.press(KeyCode::Char(key));
     }
     assert_eq!(panel(&mut watch), tenth);
-    assert_eq!(watch.scene().status, "move 10: space plays on from here");
+    assert_eq!(watch.screen().status, "move 10: space plays on from here");
 
     let saved = std::fs::read_to_string(folder.path().join("position-2.txt")).unwrap();
     assert_eq!(saved, std::fs::read_to_string(folder.path().join("position-1.txt")).unwrap());
@@ -146,5 +146,5 @@ fn watch_goes_back_to_the_same_screen_and_saves_its_position() {
     watch.press(KeyCode::Char(' '));
     watch.step();
     watch.step();
-    assert_eq!(watch.scene().seats[0].panel.readouts[2].value, "10");
+    assert_eq!(watch.screen().seats[0].panel.readouts[2].value, "10");
 }

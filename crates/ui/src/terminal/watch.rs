@@ -1,4 +1,4 @@
-//! The terminal UI of `watch`: it handles keys for live games, and builds their scene.
+//! The terminal UI of `watch`: it handles keys for live games, and builds their screen.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use plotwright_core::{Key, Readout, Result, START_TYPING};
 use ratatui::crossterm::event::KeyCode;
 
 use super::saved_positions::PositionSaver;
-use super::screen::{KeyHint, Reasons, Scene, SeatDisplay};
+use super::screen::{KeyHint, Reasons, Screen, SeatDisplay};
 use super::session::{App, change_speed};
 use crate::format::step_name;
 use crate::live::{LiveGames, Paced, Reasoning, Tone};
@@ -39,7 +39,7 @@ impl Watch {
     /// Plays the game to its end, unless it is interrupted.
     pub fn play_out(&mut self) -> PlayedOut {
         self.games.send(Command::Finish);
-        let last_position = self.scene().plain_text();
+        let last_position = self.screen().plain_text();
         PlayedOut { last_position, forfeit: self.games.first_failure.take() }
     }
 
@@ -165,13 +165,13 @@ impl Watch {
 }
 
 impl App for Watch {
-    fn scene(&mut self) -> Scene {
+    fn screen(&mut self) -> Screen {
         if self.games.has_stale_reasons() {
             self.games.renew_reasons();
         }
         self.games.show();
         let LiveGames { game, frame, logbook, .. } = &self.games;
-        Scene {
+        Screen {
             title: format!("{}, seed {}, game {}", game.rules, game.seed, frame.game),
             status: self.status(),
             seats: frame.seats.iter().enumerate().map(|(index, seat)| self.seat_display(index, seat)).collect(),

@@ -8,7 +8,8 @@ use serde_json::{Map, Value, json};
 
 use super::verdict::Verdict;
 use crate::format::{
-    add_figures, amount, elo, estimate, figure, percent, plot_shares, shares_of, stats_text, table, whole_percent,
+    add_figures, amount, elo, estimate, figure, percent, place_numbers, plot_shares, shares_of, stats_text, table,
+    whole_percent,
 };
 
 /// A crosstable of more entrants is too wide for a terminal; the report has it.
@@ -19,7 +20,7 @@ pub fn ranking_table(standings: &Standings) -> String {
     let score = format!("mean {}", standings.rules.properties().score_name);
     let score_with_interval = format!("{score} (95%)");
     let is_by_score = standings.ranking() == Ranking::Score;
-    let row = |(row, rank): (&Standing, usize)| {
+    let row = |(row, (rank, _)): (&Standing, (usize, bool))| {
         let merit = if is_by_score { estimate(row.score()) } else { elo(row.rating()) };
         let mut cells = vec![rank.to_string(), row.name.clone(), merit];
         cells.extend([row.wins, row.draws, row.losses, row.forfeits].map(grouped));
@@ -35,7 +36,7 @@ pub fn ranking_table(standings: &Standings) -> String {
     let mut header = vec!["#", "entrant", merit, "won", "drawn", "lost", "forfeits", "points"];
     header.extend((!is_by_score).then_some(&*score));
     header.extend(["nodes/move", "ms/move"]);
-    table(&header, standings.rows.iter().zip(1..).map(row), &[1])
+    table(&header, standings.rows.iter().zip(place_numbers(standings)).map(row), &[1])
 }
 
 /// The full results of a tournament: ranking table, verdict, crosstable, statistics and forfeits.

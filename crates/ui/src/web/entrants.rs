@@ -6,7 +6,7 @@ use plotwright_core::Ranking;
 use plotwright_core::text::printable;
 use serde_json::{Value, json};
 
-use crate::format::shares_of;
+use crate::format::{place_numbers, shares_of};
 
 /// The total number of points in the scatter charts, divided equally among the entrants.
 const MAX_DOTS: usize = 30_000;
@@ -14,7 +14,12 @@ const MAX_DOTS: usize = 30_000;
 /// The statistics of all the entrants, best first.
 pub fn all(standings: &Standings) -> Value {
     let ranks = standings.ranks();
-    standings.rows.iter().map(|row| entrant(row, standings, &ranks)).collect()
+    let placed = |(row, (place, is_shared)): (&Standing, (usize, bool))| {
+        let mut entrant = entrant(row, standings, &ranks);
+        entrant["place"] = format!("{place}{}", if is_shared { "=" } else { "" }).into();
+        entrant
+    };
+    standings.rows.iter().zip(place_numbers(standings)).map(placed).collect()
 }
 
 fn entrant(row: &Standing, standings: &Standings, ranks: &[usize]) -> Value {

@@ -8,14 +8,13 @@ use plotwright_core::text::printable;
 use plotwright_core::{Contest, Result, cancel};
 use serde_json::{Value, json};
 
-use super::clip::Clip;
+use super::clip::{Clip, Room};
 use crate::format::result_word;
 
-/// The byte budget for the clips of the example games. It keeps the whole report under 10 MB.
-const MAX_BYTES: usize = 6_000_000;
-const MAX_CLIP_BYTES: usize = 150_000;
-/// Extra games are added only while all the clips together take fewer bytes than this.
-const MAX_BYTES_WITH_EXTRAS: usize = 400_000;
+/// The room for the clips of the example games. It keeps the whole report under 10 MB, and quick to write.
+const ROOM: Room = Room { bytes: 6_000_000, effort: 80_000 };
+/// Extra games are added only while all the clips together have taken less than this.
+const ROOM_WITH_EXTRAS: Room = Room { bytes: 400_000, effort: 30_000 };
 /// After Ctrl-C the command must exit soon, so the report gets only the clips that can be recorded in this time.
 const TIME_WHEN_INTERRUPTED: Duration = Duration::from_millis(400);
 
@@ -28,7 +27,7 @@ pub struct Playbacks {
     /// The index of the clip for each (entrant, seed) in a race, where an entrant plays the same game against any
     /// rival.
     solo_clips: HashMap<(usize, u64), usize>,
-    bytes: usize,
+    taken: Room,
 }
 
 impl Playbacks {
@@ -41,32 +40,38 @@ impl Playbacks {
             if is_out_of_time() {
                 return Ok(playbacks);
             }
-            let max_bytes = MAX_BYTES.saturating_sub(playbacks.bytes) / clips_left.max(1);
             let clips_before = playbacks.clips.len();
-            playbacks.add(config, record, max_bytes.min(MAX_CLIP_BYTES))?;
+            playbacks.add(config, record, playbacks.share_of(ROOM, clips_left))?;
             clips_left -= playbacks.clips.len() - clips_before;
         }
         for record in extras {
-            if is_out_of_time() || playbacks.bytes > MAX_BYTES_WITH_EXTRAS {
+            let left = playbacks.share_of(ROOM_WITH_EXTRAS, 1);
+            if is_out_of_time() || left.bytes == 0 || left.effort == 0 {
                 break;
             }
-            playbacks.add(config, record, MAX_CLIP_BYTES)?;
+            playbacks.add(config, record, ROOM_WITH_EXTRAS)?;
         }
         Ok(playbacks)
     }
 
-    fn add(&mut self, config: &MatchConfig, record: &Record, max_bytes: usize) -> Result<()> {
+    /// What is left of `room` for each of this many clips.
+    fn share_of(&self, room: Room, clips: usize) -> Room {
+        let bytes = room.bytes.saturating_sub(self.taken.bytes) / clips.max(1);
+        Room { bytes, effort: room.effort.saturating_sub(self.taken.effort) / clips.max(1) as u64 }
+    }
+
+    fn add(&mut self, config: &MatchConfig, record: &Record, room: Room) -> Result<()> {
         let mut clips = Vec::new();
         if is_race(config) {
             for side in &record.sides {
                 let known = self.solo_clips.get(&(side.entrant, record.seed)).copied();
                 let clip = known
-                    .map_or_else(|| self.record_clip(config, record.seed, std::slice::from_ref(side), max_bytes), Ok)?;
+                    .map_or_else(|| self.record_clip(config, record.seed, std::slice::from_ref(side), room), Ok)?;
                 self.solo_clips.insert((side.entrant, record.seed), clip);
                 clips.push(clip);
             }
         } else {
-            clips.push(self.record_clip(config, record.seed, &record.sides, max_bytes)?);
+            clips.push(self.record_clip(config, record.seed, &record.sides, room)?);
         }
         let mut endings = Vec::new();
         for (seat, side) in record.sides.iter().enumerate() {
@@ -77,9 +82,10 @@ impl Playbacks {
         Ok(())
     }
 
-    fn record_clip(&mut self, config: &MatchConfig, seed: u64, sides: &[Side], max_bytes: usize) -> Result<usize> {
-        let clip = cancel::regardless(|| Clip::packed(config, seed, sides, max_bytes))?;
-        self.bytes += clip.len();
+    fn record_clip(&mut self, config: &MatchConfig, seed: u64, sides: &[Side], room: Room) -> Result<usize> {
+        let (clip, taken) = cancel::regardless(|| Clip::packed(config, seed, sides, room))?;
+        self.taken.bytes += taken.bytes;
+        self.taken.effort += taken.effort;
         self.clips.push(clip);
         Ok(self.clips.len() - 1)
     }

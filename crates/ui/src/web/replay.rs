@@ -17,7 +17,8 @@ pub fn replay_page(config: &MatchConfig, record: &Record, plain_text: &str) -> R
         side["name"] = printable(&stored.name).into();
     }
     let data = json!({ "clips": clips, "sides": sides, "shapes": board::shapes(config.rules.info()) });
-    let title = format!("Game {}", record.game);
+    let names = Vec::from_iter(record.sides.iter().map(|side| printable(&side.name)));
+    let title = format!("Game {}: {}", record.game, names.join(" v "));
     let context = json!({ "title": title, "plain_text": plain_text, "data": packed(&data.to_string()) });
     REPLAY.render(context).map_err(|cause| Error::input(format!("cannot make the page: {cause}")))
 }

@@ -33,7 +33,7 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn of_tournament(results: &'a Results, standings: &'a Standings) -> Result<Self> {
-        let Selection { mut listed, examples, extras } = Selection::of(results, standings)?;
+        let Selection { mut listed, examples, extras, last_game } = Selection::of(results, standings)?;
         let records = results.games(&[&examples[..], &extras].concat())?;
         listed.extend(records.iter().map(|record| (record.game, ListedSide::all_of(record))));
         let by_game: HashMap<u64, &Record> = records.iter().map(|record| (record.game, record)).collect();
@@ -43,7 +43,7 @@ impl<'a> Report<'a> {
             subtitle: printable(&standings::subtitle(results, standings)),
             rules: results.config.rules.clone(),
             standings,
-            tournament: Some(tournament(results, standings)?),
+            tournament: Some(tournament(results, standings, last_game)?),
             plain_text: [standings::text(results, standings), standings.notices.join("\n")].concat(),
             listed,
             playbacks: Playbacks::new(&results.config, &found(&examples), &found(&extras))?,
@@ -105,7 +105,7 @@ impl<'a> Report<'a> {
     }
 }
 
-fn tournament(results: &Results, standings: &Standings) -> Result<Value> {
+fn tournament(results: &Results, standings: &Standings, last_game: u64) -> Result<Value> {
     let admission = &results.manifest.admission;
     let ranks = standings.ranks();
     let meeting = |meeting: &Meeting| {
@@ -132,6 +132,7 @@ fn tournament(results: &Results, standings: &Standings) -> Result<Value> {
         "format": results.manifest.schedule.format,
         "isPairedByScore": results.manifest.schedule.rank == Ranking::Score,
         "games": results.manifest.schedule.games,
+        "lastGame": last_game,
         "verdict": Verdict::of(standings),
         "conditions": admission.conditions(),
         "skipped": skipped,

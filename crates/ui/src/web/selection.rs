@@ -24,6 +24,8 @@ pub struct Selection {
     pub examples: Vec<u64>,
     /// More games to play back if the report has room to spare.
     pub extras: Vec<u64>,
+    /// The highest number of any game.
+    pub last_game: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +75,9 @@ impl Selection {
         let listed_of_each = (MAX_LISTED / pairings.max(1)).min(MAX_LISTED_PER_PAIRING);
         let mut lists: HashMap<Vec<usize>, Vec<(u64, Vec<ListedSide>)>> = HashMap::new();
         let mut examples: HashMap<[usize; 2], Examples> = HashMap::new();
+        let mut last_game = 0;
         results.scan(|record| {
+            last_game = last_game.max(record.game);
             note_examples(record, &ranks, &mut examples);
             if listed_of_each == 0 {
                 return;
@@ -92,7 +96,7 @@ impl Selection {
         let examples = by_priority(examples, standings);
         let taken: HashSet<&u64> = examples.iter().collect();
         let extras = listed.keys().filter(|game| !taken.contains(game)).take(MAX_EXTRAS).copied().collect();
-        Ok(Self { listed, examples, extras })
+        Ok(Self { listed, examples, extras, last_game })
     }
 }
 

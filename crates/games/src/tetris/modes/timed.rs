@@ -288,6 +288,10 @@ impl Timed {
             _ => drawing::panel(&well, &PieceInPlay::default()),
         };
         panel.readouts.push(Readout::new("seconds", self.core.time / u64::from(FRAMES_A_SECOND)));
+        let wait = u64::from(self.core.rules.start_delay).saturating_sub(self.core.time);
+        if wait > 0 && matches!(self.seats[seat].controller, Controller::Keys(_)) {
+            panel.readouts.push(Readout::new("starts in", wait.div_ceil(FRAMES_A_SECOND.into())));
+        }
         panel
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use plotwright_core::{Cell, Colour, Grid, Look, Panel, Readout, Shape};
+use plotwright_core::{Cell, Colour, Grid, Look, Panel, PieceShape, Readout};
 
 use crate::tetris::rules::{Board, GARBAGE, Location, Mode, Piece, WIDTH, Well};
 
@@ -29,17 +29,17 @@ pub fn panel(well: &Well, piece: &PieceInPlay<'_>) -> Panel {
         paint_piece(&mut rows, piece);
     }
     rows.reverse();
-    Panel { grid: Grid(rows), readouts: readouts(well) }
+    Panel::new(Grid(rows), readouts(well))
 }
 
 /// Draws a piece in its spawn orientation, for the previews and the hold.
-pub fn shape(piece: Piece) -> Shape {
+pub fn shape(piece: Piece) -> PieceShape {
     let cells = Location::spawn(piece, 0).cells();
     let columns: BTreeSet<i8> = cells.iter().map(|&(x, _)| x).collect();
     let rows: BTreeSet<i8> = cells.iter().map(|&(_, y)| y).collect();
     let block = Cell::Block(piece.letter(), colour(piece));
     let row = |&y: &i8| columns.iter().map(|&x| if cells.contains(&(x, y)) { block } else { Cell::Empty }).collect();
-    Shape { letter: piece.letter(), grid: Grid(rows.iter().rev().map(row).collect()) }
+    PieceShape { letter: piece.letter(), grid: Grid(rows.iter().rev().map(row).collect()) }
 }
 
 /// Draws the route, the ghost and the piece onto `rows`, which start with the bottom row.

@@ -6,6 +6,7 @@ use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::{Actor, Error, ErrorKind, GameInfo, Result, Rng, ScriptState, Secrets, limits};
 use plotwright_language::without_prints;
 
+use super::display::RecentScenes;
 use super::encoding::Encoding;
 use super::history::MoveHistory;
 use crate::game::program::{GameProgram, Rule};
@@ -18,6 +19,7 @@ pub struct Game {
     pub program: GameProgram,
     pub info: Arc<GameInfo>,
     pub secrets: Secrets,
+    pub recent_scenes: RecentScenes,
     layout_id: u64,
     keeps_score: OnceLock<bool>,
     encoding: OnceLock<Encoding>,
@@ -41,6 +43,7 @@ impl Game {
         Self {
             info: Arc::new(info),
             secrets,
+            recent_scenes: RecentScenes::default(),
             layout_id: program.layout.id(),
             keeps_score: OnceLock::new(),
             encoding: OnceLock::new(),

@@ -2,6 +2,7 @@
 
 mod batch;
 mod determinize;
+mod display;
 mod encoding;
 mod game;
 mod given_board;

@@ -38,6 +38,7 @@ struct Playtester<'a> {
     trial: Playtest,
     rng: Rng,
     stopwatch: Stopwatch,
+    time_in_scenes: Duration,
     has_moved: [bool; limits::SEATS],
     /// Whether any view has hidden something from the seat to move.
     has_hidden: bool,
@@ -52,6 +53,7 @@ pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Playtest
         trial: Playtest::default(),
         rng: Rng::seeded(0),
         stopwatch: Stopwatch::started(),
+        time_in_scenes: Duration::ZERO,
         has_moved: Default::default(),
         has_hidden: false,
         has_guessed: false,
@@ -66,7 +68,18 @@ pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Playtest
 
 impl Playtester<'_> {
     fn has_time(&mut self) -> bool {
-        self.stopwatch.elapsed() < TIME
+        self.stopwatch.elapsed() < TIME + self.time_in_scenes
+    }
+
+    /// Scenes are slow, so they have a time of their own, and take none from the rules. The end of a game often has
+    /// shapes that no other position has, so it may use twice that time.
+    fn try_scenes(&mut self, position: &ScriptedPosition) -> Result<()> {
+        if self.time_in_scenes < if position.actor() == Actor::Nobody { TIME } else { TIME / 2 } {
+            let before = self.stopwatch.elapsed();
+            (0..position.seats()).try_for_each(|seat| position.scene(seat).map(drop))?;
+            self.time_in_scenes += self.stopwatch.elapsed().saturating_sub(before);
+        }
+        Ok(())
     }
 
     fn play_one(&mut self, can_end: bool) -> Result<()> {
@@ -111,6 +124,7 @@ impl Playtester<'_> {
         for watcher in 0..position.seats() {
             position.draw(watcher)?;
         }
+        self.try_scenes(position)?;
         let Actor::Seat(seat) = position.actor() else { return Ok(()) };
         // Try each move on the real state first, since its error is easier to read than one from a lookahead.
         for mv in position.moves() {

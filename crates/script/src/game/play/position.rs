@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use plotwright_core::scene::Scene;
 use plotwright_core::{
-    Action, Actor, Error, Grid, Line, MOVES_OPTION, Move, Observation, Panel, Position, Readout, Recall, Result, Rng,
-    Secrets, Tree, TurnFields, TurnValue, Viewer, WrittenPosition, WrittenView, limits,
+    Action, Actor, Error, Line, MOVES_OPTION, Move, Observation, Panel, Position, Recall, Result, Rng, Secrets, Tree,
+    TurnFields, TurnValue, Viewer, WrittenPosition, WrittenView, limits,
 };
 use plotwright_language::{data, to_json};
 
@@ -29,19 +30,21 @@ pub struct ScriptedPosition {
     /// The number of chance moves since a seat last moved.
     chance_streak: u64,
     /// If `state` is a view, the seat that it belongs to. `None` if it is the full state.
-    viewer: Option<usize>,
+    pub(super) viewer: Option<usize>,
     /// The names of the legal moves, if they cannot be computed from the view. See `seen_by`.
     names: Option<Arc<[String]>>,
     /// Each seat's last move, for display. Not kept in a game with hidden information, where a move may be secret.
-    last_moves: [Option<Arc<LastMove>>; limits::SEATS],
+    pub(super) last_moves: [Option<Arc<LastMove>>; limits::SEATS],
+    pub(super) last_mover: Option<usize>,
+    pub(super) has_ended_by_repetition: bool,
     /// What seats have chosen for the joint move under way. It goes into `last_moves` once all have.
     chosen: Vec<(usize, Arc<LastMove>)>,
     pub(super) history: MoveHistory,
 }
 
-struct LastMove {
-    state_before: Vec<u64>,
-    mv: i64,
+pub(super) struct LastMove {
+    pub state_before: Vec<u64>,
+    pub mv: i64,
 }
 
 impl ScriptedPosition {
@@ -61,6 +64,8 @@ impl ScriptedPosition {
             viewer: None,
             names: None,
             last_moves: Default::default(),
+            last_mover: None,
+            has_ended_by_repetition: false,
             chosen: Vec::new(),
             history: MoveHistory::from_origin(origin),
         };
@@ -137,7 +142,7 @@ impl ScriptedPosition {
     }
 
     /// Whether a seat may know less than the position holds.
-    fn can_hide_something(&self) -> bool {
+    pub(super) fn can_hide_something(&self) -> bool {
         self.game.has_secrets() || self.game.program.header > 0
     }
 
@@ -169,6 +174,7 @@ impl ScriptedPosition {
         self.actor = program.turn(&self.state, &mut self.legal)?;
         if let Some(key) = self.game.repetition_key(&self.state, self.actor)? {
             if self.game.ends_by_repetition(self.history.times_seen(key)) {
+                self.has_ended_by_repetition = true;
                 self.actor = Actor::Nobody;
                 self.legal.clear();
             }
@@ -189,6 +195,7 @@ impl ScriptedPosition {
         let state_before = std::mem::replace(&mut self.state, next);
         if let Actor::Seat(seat) = self.actor {
             self.moves_made[seat] += 1;
+            self.last_mover = Some(seat);
             self.chosen.push((seat, Arc::new(LastMove { state_before, mv })));
         }
         if !self.is_within_joint_move() {
@@ -227,12 +234,12 @@ impl ScriptedPosition {
     }
 
     /// A seat's final or running score. `None` if the game is unfinished and keeps no running score.
-    fn score(&self, state: &[u64], seat: usize) -> Option<i64> {
+    pub(super) fn score(&self, state: &[u64], seat: usize) -> Option<i64> {
         let so_far = || self.game.keeps_score().then(|| self.game.payoff_so_far(state, seat));
         self.payoffs.get(seat).copied().or_else(so_far)
     }
 
-    fn name_of(&self, state: &[u64], mv: i64) -> Result<String> {
+    pub(super) fn name_of(&self, state: &[u64], mv: i64) -> Result<String> {
         self.game.program.move_name(state, mv).map_err(|error| self.fail(error))
     }
 
@@ -253,16 +260,6 @@ impl ScriptedPosition {
             played.extend([&name, self.game.separator_before(&position.state)]);
         }
         Ok(Some(played.trim_end().to_owned()))
-    }
-
-    /// Draws a seat's board. With perfect information only seat 0 gets one, and in a view only the viewer does.
-    fn grid(&self, seat: usize) -> Result<Grid> {
-        let drawing = match self.viewer {
-            None if self.game.has_secrets() => self.game.program.draw(&self.seen_by(seat)?.state),
-            viewer if viewer.unwrap_or(0) == seat => self.game.program.draw(&self.state),
-            _ => return Ok(Grid::default()),
-        };
-        Ok(Grid::of_text(&drawing.map_err(|error| self.fail(error))?))
     }
 }
 
@@ -386,18 +383,11 @@ impl Position for ScriptedPosition {
     }
 
     fn draw(&self, seat: usize) -> Result<Panel> {
-        let score = self.score(&self.state, seat).map_or("-".to_owned(), |score| score.to_string());
-        let mut readouts = vec![Readout::new("score", score), Readout::new("moves", self.moves_made[seat])];
-        if let Some(name) = self.game.program.declarations.seat_names.get(seat) {
-            readouts.insert(0, Readout::new("seat", name));
-        } else if self.game.has_secrets() {
-            readouts.insert(0, Readout::new("seat", seat));
-        }
-        if !self.game.has_secrets() {
-            let name = self.last_moves[seat].as_ref().map(|last| self.name_of(&last.state_before, last.mv));
-            readouts.push(Readout::new("played", name.transpose()?.unwrap_or_default()));
-        }
-        Ok(Panel { grid: self.grid(seat)?, readouts })
+        self.panel(seat)
+    }
+
+    fn scene(&self, seat: usize) -> Result<Option<Scene>> {
+        self.scene_of(seat)
     }
 
     fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {

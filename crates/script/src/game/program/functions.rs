@@ -25,10 +25,11 @@ pub enum Rule {
     ToText,
     OtherNames,
     ReadMoves,
+    Scene,
 }
 
 impl Rule {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::Start,
         Self::Moves,
         Self::Play,
@@ -46,6 +47,7 @@ impl Rule {
         Self::ToText,
         Self::OtherNames,
         Self::ReadMoves,
+        Self::Scene,
     ];
 
     pub fn signature(self) -> String {
@@ -82,6 +84,7 @@ impl Rule {
             Self::ToText => ("to_text", &["state"], None),
             Self::OtherNames => ("other_names", &["state", "move"], None),
             Self::ReadMoves => ("read_moves", &["text"], None),
+            Self::Scene => ("scene", &["view", "seat"], None),
         }
     }
 
@@ -104,7 +107,7 @@ impl Rule {
         let is_helper = match self {
             Self::MovesOf => !has_joint_moves(script, mentions),
             Self::PlayAll => is_called && !mentions.variables.contains(EVERYONE),
-            Self::ReadMoves => is_called,
+            Self::ReadMoves | Self::Scene => is_called,
             Self::Key | Self::ToText | Self::OtherNames => {
                 let of_payoff = Self::Payoff.function_in(script, mentions).map(|payoff| &payoff.parameters[0]);
                 is_called && function.parameters[0] != "state" && Some(&function.parameters[0]) != of_payoff

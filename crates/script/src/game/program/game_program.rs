@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use plotwright_core::scene::Rgb;
 use plotwright_core::{Actor, Error, Result, Rng, StateLayout, limits, mix};
 use plotwright_language::fingerprint;
 use rhai::{Dynamic, Map};
@@ -12,6 +13,7 @@ use super::functions::Rule;
 use super::fused::Fused;
 use super::primitives::Standard;
 use super::routine::{Call, Interpreter, Routine, as_returned_by};
+use super::scenes::{self, WrittenScene};
 use super::states::{cells_of_state, value_of_state};
 use super::{answers, joint};
 
@@ -273,12 +275,29 @@ impl GameProgram {
         self.rules[Rule::ToText as usize].as_ref().map(write).transpose()
     }
 
-    /// Draws a state as text, with line breaks between the rows.
-    pub fn draw(&self, state: &[u64]) -> Result<String> {
+    /// Draws what a seat sees as text, with line breaks between the rows.
+    pub fn draw(&self, view: &[u64], seat: usize) -> Result<String> {
         match &self.rules[Rule::Draw as usize] {
-            Some(routine) => self.interpret(routine, Call::new(self.own_cells(state), 0), answers::drawing),
-            None => Ok(self.printed(state)),
+            Some(routine) => self.interpret(routine, Call::new(self.own_cells(view), 0), answers::drawing),
+            None if self.has(Rule::Scene) => Ok(self.scene(view, seat)?.scene.text(&self.seat_names())),
+            None => Ok(self.printed(view)),
         }
+    }
+
+    /// The scene is empty if the game has no `scene`.
+    pub fn scene(&self, view: &[u64], seat: usize) -> Result<WrittenScene> {
+        let Some(routine) = &self.rules[Rule::Scene as usize] else { return Ok(WrittenScene::default()) };
+        let call = Call::new(self.own_cells(view), seat as i64);
+        self.interpret(routine, call, |value| scenes::read(value, &self.seat_colours()))
+    }
+
+    pub fn seat_colours(&self) -> Vec<Rgb> {
+        Rgb::of_seats(self.seats(), &self.declarations.seat_names)
+    }
+
+    fn seat_names(&self) -> Vec<String> {
+        let name = |seat| self.declarations.seat_names.get(seat).cloned().unwrap_or_else(|| format!("seat {seat}"));
+        (0..self.seats()).map(name).collect()
     }
 
     /// Formats a state with one `key: value` on each line.

@@ -13,6 +13,7 @@ mod options;
 mod primitives;
 mod remembered;
 mod routine;
+mod scenes;
 mod states;
 mod symmetries;
 
@@ -22,4 +23,5 @@ pub use fused::WeightedSum;
 pub use game_program::GameProgram;
 pub use options::DeclaredOption;
 pub use primitives::Standard;
+pub use scenes::WrittenScene;
 pub use states::value_of_state;

@@ -10,7 +10,7 @@ use ratatui::widgets::{Block, Paragraph, Widget};
 
 use super::board;
 use super::board::{FAINT, Scale};
-use super::scene::SeatDisplay;
+use super::contents::SeatDisplay;
 
 /// The width of the readouts is fixed, so that the layout does not shift as the numbers grow.
 const READOUTS_WIDTH: u16 = 16;

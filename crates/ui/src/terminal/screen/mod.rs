@@ -1,9 +1,9 @@
-//! Draws a `Scene`, with a layout that fits the size of the terminal.
+//! Draws a `Screen`, with a layout that fits the size of the terminal.
 
 mod board;
 mod card;
+mod contents;
 mod panes;
-mod scene;
 
 use plotwright_core::text::printable;
 use ratatui::buffer::Buffer;
@@ -15,7 +15,7 @@ use ratatui::widgets::{Paragraph, Widget};
 
 use self::board::{FAINT, Scale};
 use self::card::{Card, CardLayout};
-pub use self::scene::{KeyHint, Reasons, Scene, SeatDisplay};
+pub use self::contents::{KeyHint, Reasons, Screen, SeatDisplay};
 
 const GAP: u16 = 1;
 /// The minimum width for placing the text panes beside the boards.
@@ -28,15 +28,15 @@ const LAYOUTS: [CardLayout; 4] = [
     CardLayout { scale: Scale::Small, readouts_beside: false },
 ];
 
-pub fn draw(scene: &Scene, has_colour: bool, buffer: &mut Buffer) {
+pub fn draw(screen: &Screen, has_colour: bool, buffer: &mut Buffer) {
     let [header, body, footer] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(buffer.area);
-    let [title, status] = Layout::horizontal([Fill(1), Length(scene.status.len() as u16 + 1)]).areas(header);
-    Line::from(printable(&scene.title).bold()).render(title, buffer);
-    Line::from(scene.status.as_str()).right_aligned().render(status, buffer);
-    key_line(&scene.keys, footer.width).render(footer, buffer);
+    let [title, status] = Layout::horizontal([Fill(1), Length(screen.status.len() as u16 + 1)]).areas(header);
+    Line::from(printable(&screen.title).bold()).render(title, buffer);
+    Line::from(screen.status.as_str()).right_aligned().render(status, buffer);
+    key_line(&screen.keys, footer.width).render(footer, buffer);
 
-    let rest = draw_seats(scene, has_colour, body, buffer);
-    match &scene.reasons {
+    let rest = draw_seats(screen, has_colour, body, buffer);
+    match &screen.reasons {
         Some(reasons) => {
             let halves = if rest.width >= 2 * PANE_WIDTH && rest.height < 24 {
                 Layout::horizontal([Fill(1), Fill(1)]).spacing(2)
@@ -45,9 +45,9 @@ pub fn draw(scene: &Scene, has_colour: bool, buffer: &mut Buffer) {
             };
             let [first, second] = halves.areas(rest);
             panes::draw_reasons(reasons, first, buffer);
-            panes::draw_log(&scene.log, second, buffer);
+            panes::draw_log(&screen.log, second, buffer);
         }
-        None => panes::draw_log(&scene.log, rest, buffer),
+        None => panes::draw_log(&screen.log, rest, buffer),
     }
     if !has_colour {
         for cell in &mut buffer.content {
@@ -57,16 +57,16 @@ pub fn draw(scene: &Scene, has_colour: bool, buffer: &mut Buffer) {
 }
 
 /// Draws the boards as large as possible while leaving room for the text panes. Returns the area left for those.
-fn draw_seats(scene: &Scene, has_colour: bool, body: Rect, buffer: &mut Buffer) -> Rect {
-    let pane_height = if scene.reasons.is_some() { 9 } else { 6 };
+fn draw_seats(screen: &Screen, has_colour: bool, body: Rect, buffer: &mut Buffer) -> Rect {
+    let pane_height = if screen.reasons.is_some() { 9 } else { 6 };
     for (least_height, layout) in [pane_height, 1].into_iter().flat_map(|height| LAYOUTS.map(|layout| (height, layout)))
     {
-        let cards: Vec<Card> = scene.seats.iter().map(|seat| Card::new(seat, layout, has_colour)).collect();
+        let cards: Vec<Card> = screen.seats.iter().map(|seat| Card::new(seat, layout, has_colour)).collect();
         let largest = |side: fn(Size) -> u16| cards.iter().map(|card| side(card.size())).max().unwrap_or(0);
         let size = Size::new(largest(|size| size.width) + GAP, largest(|size| size.height));
         // Seats that share a board belong in one row with it.
         let row = Size::new(cards.iter().map(|card| card.size().width + GAP).sum(), size.height);
-        if scene.seats.iter().any(|seat| seat.panel.grid.0.is_empty())
+        if screen.seats.iter().any(|seat| seat.panel.grid.0.is_empty())
             && let Some((_, rest)) = arrange(1, row, body, least_height)
         {
             let widths: Vec<_> = cards.iter().map(|card| Length(card.size().width)).collect();
@@ -86,7 +86,7 @@ fn draw_seats(scene: &Scene, has_colour: bool, body: Rect, buffer: &mut Buffer) 
         }
         return rest;
     }
-    let mut lines: Vec<Line> = scene.seats.iter().map(card::summary).collect();
+    let mut lines: Vec<Line> = screen.seats.iter().map(card::summary).collect();
     lines.push(Line::from("Enlarge the terminal to see the boards.".fg(FAINT)));
     let [seats, rest] = Layout::vertical([Length(lines.len() as u16), Fill(1)]).areas(body);
     Paragraph::new(lines).render(seats, buffer);

@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph, Widget};
 
 use super::board::FAINT;
-use super::scene::Reasons;
+use super::contents::Reasons;
 use crate::format::{move_value, percent};
 use crate::live::{LogEntry, Tone};
 

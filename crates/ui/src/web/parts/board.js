@@ -1,8 +1,9 @@
-// Draws a board of any game. `board.rs` describes how a board is encoded as text.
+// Draws a board of any game. `board.rs` describes how a board is encoded as text. Only a game without a scene has its
+// text searched for marks and cards.
 
 import { html, svg } from "#parts/dom.js";
 
-/** @typedef {"blocks" | "tiles" | "text"} BoardKind */
+/** @typedef {"blocks" | "tiles" | "text" | "scene"} BoardKind */
 
 /** @type {Record<string, string>} */
 const COLOURS = { x: "grey", c: "cyan", y: "yellow", p: "purple", o: "orange", b: "blue", g: "green", r: "red" };
@@ -18,10 +19,22 @@ const CARD = /\b([2-9TJQKA][cdhs])\b/;
  * @returns {Element}
  */
 export function drawBoard(kind, text, columns, before = text) {
+  if (kind === "scene" && text !== "") return drawScene(text);
   const rows = text.split("\n");
   if (kind === "blocks") return drawWell(rows, columns);
   if (kind === "tiles") return drawTiles(rows);
   return isMarkGrid(text) ? drawMarks(rows, before.split("\n")) : drawWords(text);
+}
+
+/**
+ * The program paints a scene, and escapes its texts. As XML, nothing in it is taken for HTML.
+ * @param {string} text an SVG document
+ */
+function drawScene(text) {
+  const scene = document.adoptNode(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
+  scene.setAttribute("class", "board scene");
+  scene.style.setProperty("--width", scene.getAttribute("width"));
+  return scene;
 }
 
 /**

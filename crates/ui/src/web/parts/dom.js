@@ -3,6 +3,8 @@
 /** @typedef {Node | string | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 
+const CONTROLS = "button:enabled, a[href], input, select, textarea, [tabindex]";
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -25,13 +27,39 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * Replaces the children of `parent`.
+ * Replaces the children of `parent`. If the focus was among them, it goes to the new control that takes that place.
  * @param {Element} parent
  * @param {...(Child | Child[])} children
  */
 export function fill(parent, ...children) {
+  const focused = document.activeElement;
+  const controls = () => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(CONTROLS)]);
+  const place = focused !== parent && parent.contains(focused) ? controls().findIndex(each => each === focused) : -1;
   parent.replaceChildren();
   filled(parent, {}, children);
+  if (place < 0) return;
+  const now = controls();
+  (now.find(each => each === focused) ?? now[place] ?? now.at(-1))?.focus({ preventScroll: true });
+}
+
+/**
+ * Turns a button on or off. Unlike `disabled`, this lets it keep the focus.
+ * @param {HTMLButtonElement} control
+ * @param {boolean} isEnabled
+ */
+export function setEnabled(control, isEnabled) {
+  control.ariaDisabled = String(!isEnabled);
+}
+
+/**
+ * Hides or shows a control. If it is hidden while it has the focus, `heir` takes that.
+ * @param {HTMLElement} control
+ * @param {boolean} isShown
+ * @param {HTMLElement} heir
+ */
+export function setShown(control, isShown, heir) {
+  if (!isShown && document.activeElement === control) heir.focus({ preventScroll: true });
+  control.hidden = !isShown;
 }
 
 /**
@@ -57,12 +85,12 @@ function filled(element, attributes, children) {
 
 /**
  * @param {Child | Child[]} label
- * @param {() => void} action
+ * @param {(event: MouseEvent) => void} action
  * @param {Attributes} attributes
  */
 export function button(label, action, attributes = {}) {
   const made = html("button", { type: "button", ...attributes }, label);
-  made.addEventListener("click", action);
+  made.addEventListener("click", event => made.ariaDisabled === "true" || action(event));
   return made;
 }
 

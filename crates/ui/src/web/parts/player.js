@@ -2,18 +2,12 @@
 
 import { button, fill, html } from "#parts/dom.js";
 import { counted, whole } from "#parts/format.js";
+import { onPageKey } from "#parts/keys.js";
 import { drawSeats } from "#parts/seats.js";
+import { attacksIn, commonStart, merged } from "#parts/timeline.js";
 
-/** @import { Attack, Seat } from "#parts/seats.js" */
-
-/**
- * A recorded game, as `clip.rs` writes it. In a frame, a seat is 0 if it has not changed. Otherwise it is a list of its
- * board, its plot, "ended" if its game is over, and its readouts.
- * @typedef {object} Clip
- * @property {string} unit what a step is called
- * @property {{ kind: Seat["kind"], columns: number, readouts: Omit<Seat["readouts"][0], "value">[] }[]} layouts
- * @property {[step: number, blows: [number, number, number][], ...seats: (string[] | 0)[]][]} frames
- */
+/** @import { Attack } from "#parts/seats.js" */
+/** @import { Clip, Frame } from "#parts/timeline.js" */
 
 /**
  * @typedef {object} Recording
@@ -22,9 +16,8 @@ import { drawSeats } from "#parts/seats.js";
  * @property {Map<string, string>} shapes
  */
 
-/** @typedef {{ step: number, blows: Attack[], seats: string[][] }} Frame */
-
 const MILLISECONDS_PER_FRAME = 170;
+const MILLISECONDS_PER_SCENE = 500;
 const SPEEDS = [0.5, 1, 2, 4, 16];
 /** The number of frames for which an attack stays visible. */
 const FRAMES_PER_ATTACK = 4;
@@ -32,9 +25,10 @@ const LEAP = 10;
 
 export class Player {
   #recording;
-  #frames;
-  #hasAttacks;
-  #hasPlots;
+  /** @type {Frame[]} */
+  #frames = [];
+  #hasAttacks = false;
+  #hasPlots = false;
   #shown = 0;
   #onPause;
   /** @type {number | undefined} */
@@ -53,52 +47,88 @@ export class Player {
    */
   constructor(recording, { step, onPause, signal }) {
     this.#recording = recording;
+    this.#onPause = onPause;
+    this.element = html("div", { class: "player" }, this.#controls(), this.#stage, this.#tally);
+    onPageKey(event => this.#press(event), signal);
+    signal.addEventListener("abort", () => clearInterval(this.#timer));
+    this.#load(recording, step);
+  }
+
+  /**
+   * @param {Recording} recording
+   * @param {number} step
+   */
+  #load(recording, step) {
+    this.#recording = recording;
     this.#frames = merged(recording.clips);
     this.#hasAttacks = this.#frames.some(frame => frame.blows.length > 0);
     this.#hasPlots = this.#frames.some(frame => frame.seats.some(([, plot]) => plot));
-    this.#onPause = onPause;
-    this.element = html("div", { class: "player" }, this.#controls(), this.#stage, this.#tally);
-    document.addEventListener("keydown", event => this.#press(event), { signal });
-    signal.addEventListener("abort", () => clearInterval(this.#timer));
-    const first = this.#frames.findIndex(frame => frame.step >= step);
-    this.#show(first < 0 ? Infinity : first);
+    this.#slider.max = String(this.#frames.length - 1);
+    this.#show(this.#frameAt(step));
+  }
+
+  /** @param {number} step */
+  #frameAt(step) {
+    const frame = this.#frames.findIndex(frame => frame.step >= step);
+    return frame < 0 ? Infinity : frame;
   }
 
   #controls() {
     fill(this.#speed, SPEEDS.map(speed => html("option", { value: speed, selected: speed === 1 }, `${speed}×`)));
     this.#speed.addEventListener("change", () => this.#timer !== undefined && this.#play());
-    this.#slider.max = String(this.#frames.length - 1);
     this.#slider.addEventListener("input", () => this.#show(Number(this.#slider.value)));
     this.#slider.addEventListener("change", () => this.#goTo(this.#shown));
+    const { chapter } = this.#recording.clips[0].outline;
     return html(
       "div",
       { class: "controls" },
       this.#toggle,
-      button("‹", () => this.#goTo(this.#shown - 1), { "aria-label": "step back" }),
-      button("›", () => this.#goTo(this.#shown + 1), { "aria-label": "step forward" }),
+      chapter && button("«", () => this.#goTo(this.#chapter(-1)), named(`previous ${chapter}`)),
+      button("‹", () => this.#goTo(this.#shown - 1), named("step back")),
+      button("›", () => this.#goTo(this.#shown + 1), named("step forward")),
+      chapter && button("»", () => this.#goTo(this.#chapter(1)), named(`next ${chapter}`)),
       button("End", () => this.#goTo(Infinity)),
       this.#speed,
+      this.#choiceOfSides(),
       this.#slider,
       this.#place,
     );
   }
 
+  /** In a race, the kept part of a long game may begin after much of a short one. Each can then be watched alone. */
+  #choiceOfSides() {
+    const all = this.#recording;
+    if (all.clips.every(clip => clip.frames[0][0] === commonStart(all.clips))) return null;
+    const alone = all.sides.map((side, index) => ({ ...all, sides: [side], clips: [all.clips[index]] }));
+    const labels = ["together", ...all.sides.map(side => `${side.name} alone`)];
+    const choice = html("select", { "aria-label": "boards" }, labels.map(label => html("option", {}, label)));
+    choice.addEventListener("change", () => this.#load([all, ...alone][choice.selectedIndex], 0));
+    return choice;
+  }
+
+  /**
+   * The first frame of the next part of the game, or the nearest such frame before this one.
+   * @param {1 | -1} direction
+   */
+  #chapter(direction) {
+    const { chapters } = this.#recording.clips[0].outline;
+    const { step } = this.#frames[this.#shown];
+    if (direction > 0) return this.#frameAt(chapters.find(start => start > step) ?? Infinity);
+    return this.#frameAt(chapters.filter(start => start < step).at(-1) ?? 0);
+  }
+
   /** @param {KeyboardEvent} event */
-  #press(event) {
-    const target = /** @type {Element} */ (event.target);
-    const hasOwnUse = target.matches(event.key === " " ? "button, select, summary" : "input, select, .scrolls");
-    if (hasOwnUse || event.altKey || event.ctrlKey || event.metaKey) return;
-    const stride = event.shiftKey ? LEAP : 1;
+  #press({ key, shiftKey }) {
+    const stride = shiftKey ? LEAP : 1;
+    /** @type {Record<string, number | undefined>} */
     const targets = { ArrowLeft: this.#shown - stride, ArrowRight: this.#shown + stride, Home: 0, End: Infinity };
-    const frame = targets[/** @type {keyof typeof targets} */ (event.key)];
-    if (frame !== undefined) {
-      this.#goTo(frame);
-    } else if (event.key === " ") {
-      this.#playOrPause();
-    } else {
-      return;
+    if (this.#recording.clips[0].outline.chapter) {
+      Object.assign(targets, { PageUp: this.#chapter(-1), PageDown: this.#chapter(1) });
     }
-    event.preventDefault();
+    const frame = targets[key];
+    if (frame !== undefined) this.#goTo(frame);
+    if (key === " ") this.#playOrPause();
+    return frame !== undefined || key === " ";
   }
 
   #isAtEnd() {
@@ -117,8 +147,10 @@ export class Player {
   #play() {
     clearInterval(this.#timer);
     this.#toggle.textContent = "Pause";
+    const hasScene = this.#recording.clips[0].outline.layouts[0].kind === "scene";
+    const pace = hasScene ? MILLISECONDS_PER_SCENE : MILLISECONDS_PER_FRAME;
     const advance = () => (this.#isAtEnd() ? this.#goTo(this.#shown) : this.#show(this.#shown + 1));
-    this.#timer = setInterval(advance, MILLISECONDS_PER_FRAME / Number(this.#speed.value));
+    this.#timer = setInterval(advance, pace / Number(this.#speed.value));
   }
 
   /**
@@ -136,51 +168,34 @@ export class Player {
   /** @param {number} wanted */
   #show(wanted) {
     const { clips, sides, shapes } = this.#recording;
+    const { unit, opening, earlier } = clips[0].outline;
     const frames = this.#frames;
     this.#shown = Math.max(0, Math.min(wanted, frames.length - 1));
     const frame = frames[this.#shown];
     const seats = clips
-      .flatMap(clip => clip.layouts)
+      .flatMap(clip => clip.outline.layouts)
       .map((layout, index) => {
         const [board, plot, hasEnded, ...values] = frame.seats[index];
         const readouts = layout.readouts.map((readout, place) => ({ ...readout, value: values[place] }));
         const { name, result } = sides[index];
         return { ...layout, name, board, plot, readouts, result: hasEnded ? result : "" };
       });
-    const attacksSoFar = frames.slice(0, this.#shown + 1).map(earlier => earlier.blows);
+    const attacksSoFar = frames.slice(0, this.#shown + 1).map(before => before.blows);
     const blows = this.#hasAttacks ? attacksSoFar.slice(-FRAMES_PER_ATTACK).flat() : null;
     fill(this.#stage, drawSeats({ seats, blows, shapes, hasPlots: this.#hasPlots, isShared: clips.length === 1 }));
-    fill(this.#tally, totals(attacksSoFar.flat(), sides).map(line => html("li", {}, line)));
-    const place = `${clips[0].unit} ${whole(frame.step)} of ${whole(frames[frames.length - 1].step)}`;
+    fill(this.#tally, totals([...attacksIn(earlier), ...attacksSoFar.flat()], sides).map(line => html("li", {}, line)));
+    const last = frames[frames.length - 1].step;
+    const remark = opening > 0 && frame.step === 0 ? ", the end of a random opening" : "";
+    const place = `${unit} ${whole(opening + frame.step)} of ${whole(opening + last)}${remark}`;
     this.#place.textContent = place;
     this.#slider.value = String(this.#shown);
     this.#slider.setAttribute("aria-valuetext", place);
   }
 }
 
-/**
- * Merges clips into one timeline, with a frame for each step at which any clip has one. A clip that starts late shows
- * its first frame until then.
- * @param {Clip[]} clips
- * @returns {Frame[]}
- */
-function merged(clips) {
-  const steps = [...new Set(clips.flatMap(clip => clip.frames.map(([step]) => step)))].sort((a, b) => a - b);
-  /** @type {Frame[]} */
-  const frames = steps.map(step => ({ step, blows: [], seats: [] }));
-  for (const clip of clips) {
-    let latest = /** @type {string[][]} */ (clip.frames[0].slice(2));
-    let next = 0;
-    for (const frame of frames) {
-      if (clip.frames[next]?.[0] === frame.step) {
-        const [, blows, ...seats] = clip.frames[next++];
-        latest = latest.map((texts, seat) => seats[seat] || texts);
-        frame.blows.push(...blows.map(([from, to, size]) => ({ from, to, size })));
-      }
-      frame.seats.push(...latest);
-    }
-  }
-  return frames;
+/** @param {string} label */
+function named(label) {
+  return { "aria-label": label, title: label };
 }
 
 /**

@@ -18,6 +18,8 @@ import { counted } from "#parts/format.js";
  * @property {number} columns
  * @property {string} board
  * @property {string} [before] the board a move earlier
+ * @property {string | null} [description] a scene as text, for screen readers
+ * @property {{ css: string, name: string | null } | null} colour the colour of the seat in the game's scenes
  * @property {Readout[]} readouts
  * @property {string} plot
  * @property {string} result empty while the seat is still playing
@@ -26,7 +28,7 @@ import { counted } from "#parts/format.js";
 /** @typedef {{ from: number, to: number, size: number }} Attack */
 
 /**
- * @typedef {object} Scene
+ * @typedef {object} Table
  * @property {Seat[]} seats
  * @property {Attack[] | null} blows the latest attacks, or null in a game without attacks
  * @property {Map<string, string>} shapes the blocks that each letter stands for
@@ -34,34 +36,48 @@ import { counted } from "#parts/format.js";
  * @property {boolean} isShared whether the seats play in one match
  */
 
-/** @param {Scene} scene */
-export function drawSeats(scene) {
-  const [first, ...others] = scene.seats;
-  // In a perfect-information game, only the first seat has a board, and the others share it.
-  const sharesBoard = scene.isShared && first.kind === "text" && others.every(seat => seat.board === "");
-  const cards = scene.seats.map((_, index) => drawSeat(scene, index, !sharesBoard));
-  const board = sharesBoard && drawBoard(first.kind, first.board, first.columns, first.before);
-  return html("div", { class: sharesBoard ? "seats one-board" : `seats of-${first.kind}` }, board, cards);
+/** @param {Table} table */
+export function drawSeats(table) {
+  // In a perfect-information game, or one that a person plays, one seat has the board and the others share it.
+  const owners = table.seats.filter(seat => seat.board !== "");
+  const owner = owners[0] ?? table.seats[0];
+  const sharesBoard = table.isShared && ["text", "scene"].includes(owner.kind) && owners.length <= 1;
+  const cards = table.seats.map((_, index) => drawSeat(table, index, !sharesBoard));
+  if (!sharesBoard) return html("div", { class: `seats of-${owner.kind}` }, cards);
+  return html("div", { class: "seats one-board" }, boardOf(owner), html("div", { class: "sharers" }, cards));
+}
+
+/** @param {Seat} seat */
+function boardOf({ kind, board, columns, before, description }) {
+  const drawn = drawBoard(kind, board, columns, before);
+  if (description) drawn.setAttribute("aria-label", description);
+  return drawn;
+}
+
+/** @param {NonNullable<Seat["colour"]>} colour */
+function drawSwatch({ css, name }) {
+  return html("i", { class: "swatch", style: `background: ${css}`, role: "img", "aria-label": name ?? css });
 }
 
 /**
- * @param {Scene} scene
+ * @param {Table} table
  * @param {number} index
  * @param {boolean} hasBoard
  */
-function drawSeat(scene, index, hasBoard) {
-  const seat = scene.seats[index];
-  const isHit = scene.blows?.some(blow => blow.to === index);
+function drawSeat(table, index, hasBoard) {
+  const seat = table.seats[index];
+  const isHit = table.blows?.some(blow => blow.to === index);
   const written = seat.readouts.filter(readout => readout.look !== "shapes");
   const lines = written.map(({ label, value }) => html("div", {}, html("dt", {}, label), html("dd", {}, value)));
+  const name = html("span", {}, seat.name);
   const plot = seat.plot && [html("span", {}, "plot "), html("strong", {}, seat.plot)];
   return html(
     "section",
     { class: isHit ? "seat hit" : "seat" },
-    html("h3", {}, html("span", { title: seat.name }, seat.name), seat.result && html("em", {}, seat.result)),
-    scene.hasPlots && html("p", { class: "plot", title: seat.plot }, plot),
-    hasBoard && drawField(seat, scene.shapes),
-    scene.blows && html("p", { class: "blows" }, attacksOf(scene, index)),
+    html("h3", {}, seat.colour && drawSwatch(seat.colour), name, seat.result && html("em", {}, seat.result)),
+    table.hasPlots && html("p", { class: "plot", title: seat.plot }, plot),
+    hasBoard && drawField(seat, table.shapes),
+    table.blows && html("p", { class: "blows" }, attacksOf(table, index)),
     html("dl", {}, lines),
   );
 }
@@ -75,7 +91,7 @@ function drawField(seat, shapes) {
   const gauges = seat.readouts.filter(readout => readout.look === "gauge").map(readout => drawGauge(readout, rows));
   const trays = seat.readouts.filter(readout => readout.look === "shapes").map(readout => drawTray(readout, shapes));
   const beside = trays.length > 0 && html("div", { class: "trays" }, trays);
-  return html("div", { class: "field" }, gauges, drawBoard(seat.kind, seat.board, seat.columns, seat.before), beside);
+  return html("div", { class: "field" }, gauges, boardOf(seat), beside);
 }
 
 /**
@@ -100,7 +116,7 @@ function drawTray({ label, value }, shapes) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {Table} table
  * @param {number} index
  */
 function attacksOf({ seats, blows }, index) {

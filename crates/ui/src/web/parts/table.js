@@ -21,7 +21,9 @@ import { button, fill, html, scroller } from "#parts/dom.js";
 export function table(label, columns, rows) {
   const rowElements = new Map(rows.map(row => [row, html("tr", {}, columns.map(column => cell(column, row)))]));
   const body = html("tbody", {}, [...rowElements.values()]);
-  const heads = columns.map(column => html("th", { scope: "col", class: column.kind }));
+  const heads = columns.map(({ title, kind }) =>
+    title ? html("th", { scope: "col", class: kind }) : html("td", { class: kind }),
+  );
   for (const [index, { title, key, kind }] of columns.entries()) {
     const head = heads[index];
     if (!key || rows.length < 3) {

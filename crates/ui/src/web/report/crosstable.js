@@ -72,7 +72,7 @@ function grid(rows, columns) {
     html(
       "tr",
       {},
-      html("th", { scope: "row", class: "name" }, rankedName(own)),
+      html("th", { scope: "row", class: "name" }, rankedName(own, isNamed ? own.place : `${own.rank + 1}`)),
       columns.map(rival => cell(own, rival, axis)),
     );
   const body = html("tbody", {}, rows.map(tableRow));

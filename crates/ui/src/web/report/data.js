@@ -5,6 +5,7 @@ import { unpacked } from "#parts/packing.js";
 /**
  * @typedef {object} StoredEntrant
  * @property {string} name
+ * @property {string} place such as "3", or "1=" if it is shared
  * @property {number} elo
  * @property {number} eloError
  * @property {number} wins
@@ -38,6 +39,7 @@ import { unpacked } from "#parts/packing.js";
  * @property {{ headline: string, detail: string, is_clear: boolean } | null} verdict
  * @property {boolean} isPairedByScore
  * @property {number} games the number of games per pairing
+ * @property {number} lastGame the highest number of any game
  * @property {string[]} conditions
  * @property {Skipped[]} skipped
  * @property {[name: string, sentence: string][]} copies
@@ -135,7 +137,7 @@ export function gameNumbered(wanted) {
 export function clipsOf(playback) {
   const packed = textOf("playbacks").split("\n");
   const clips = Promise.all(playback.clips.map(index => unpacked(packed[index])));
-  return /** @type {Promise<import("#parts/player.js").Clip[]>} */ (clips);
+  return /** @type {Promise<import("#parts/timeline.js").Clip[]>} */ (clips);
 }
 
 /**

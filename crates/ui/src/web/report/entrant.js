@@ -18,7 +18,7 @@ export function entrantView([name]) {
   const copies = report.tournament?.copies.filter(([copy]) => copy === name) ?? [];
   const isOwn = (/** @type {string} */ notice) =>
     notice.startsWith(`${name} `) && !copies.some(copy => copy[1] === notice);
-  const place = report.tournament ? `, number ${entrant.rank + 1} of ${entrants.length}` : "";
+  const place = report.tournament ? `, number ${entrant.place} of ${entrants.length}` : "";
   const content = [
     html("h2", {}, name + place),
     ...copies.map(([, sentence]) => html("p", { class: "notice" }, sentence)),

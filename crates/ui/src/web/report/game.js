@@ -7,6 +7,9 @@ import { address, link } from "#report/addresses.js";
 import { clipsOf, gameNumbered, report } from "#report/data.js";
 import { gamesTable, namesOf, outcomeOf, replayCommand } from "#report/games.js";
 
+/** The address follows the player only once it has rested, since Safari refuses a page that changes it often. */
+const ADDRESS_DELAY = 350;
+
 /** @type {import("#report/addresses.js").View} */
 export async function gameView(parts, signal) {
   const number = Number(parts[0]);
@@ -14,6 +17,10 @@ export async function gameView(parts, signal) {
   const heading = game ? `Game ${number}: ${namesOf(game)}` : `Game ${number}`;
   if (!game?.playback) {
     if (!report.tournament || !Number.isInteger(number) || number < 1) return undefined;
+    if (number > report.tournament.lastGame) {
+      const text = `There is no game ${whole(number)}. The last is game ${whole(report.tournament.lastGame)}.`;
+      return { heading, content: [html("p", { class: "notice" }, text)] };
+    }
     const command = ["This page has no room to play this game back. In a terminal: ", replayCommand(number)];
     const content = [html("h2", {}, heading), game && gamesTable([game]), html("p", { class: "sample" }, command)];
     return { heading, content };
@@ -23,7 +30,13 @@ export async function gameView(parts, signal) {
   const clips = await clipsOf(game.playback);
   const names = game.sides.map(side => side.entrant.name);
   const sides = names.map((name, seat) => ({ name, result: endings[seat].result }));
-  const onPause = (/** @type {number} */ at) => history.replaceState(history.state, "", address("game", number, at));
+  /** @type {number | undefined} */
+  let timer;
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  const onPause = (/** @type {number} */ at) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => history.replaceState(history.state, "", address("game", number, at)), ADDRESS_DELAY);
+  };
   const step = Number(parts[1]) || 0;
   const player = new Player({ clips, sides, shapes: new Map(report.shapes) }, { step, onPause, signal });
   const pairing = names.length === 2 && link("All their games", "pairing", ...names);
@@ -42,12 +55,12 @@ export async function gameView(parts, signal) {
 
 /**
  * @param {number} number
- * @param {import("#parts/player.js").Clip[]} clips
+ * @param {import("#parts/timeline.js").Clip[]} clips
  */
 function truncationNotice(number, clips) {
   const starts = clips.map(clip => clip.frames[0][0]);
   if (starts.every(start => start === 0)) return null;
-  const from = `${clips[0].unit} ${starts.map(whole).join(" and ")}`;
+  const from = `${clips[0].outline.unit} ${starts.map(whole).join(" and ")}`;
   const rest = report.tournament && [" All of it plays in a terminal with ", replayCommand(number), "."];
   return html("p", { class: "sample" }, `To stay small, this page holds the game only from ${from} on.`, rest);
 }

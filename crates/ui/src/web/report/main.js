@@ -2,6 +2,7 @@
 
 import { fill, html } from "#parts/dom.js";
 import { address, link, partsOf } from "#report/addresses.js";
+import { keepChoices, restoreChoices } from "#report/choices.js";
 import { crosstableView } from "#report/crosstable.js";
 import { report } from "#report/data.js";
 import { entrantView } from "#report/entrant.js";
@@ -29,6 +30,8 @@ const VIEWS = new Map(
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const nav = /** @type {HTMLElement} */ (document.querySelector("header nav"));
 let visit = new AbortController();
+/** The key of the history entry that is shown. @type {number | undefined} */
+let entry;
 
 function tabs() {
   const { tournament } = report;
@@ -41,6 +44,8 @@ function tabs() {
 
 /** @param {boolean} isArrival whether the page has only just been opened */
 async function show(isArrival) {
+  if (entry !== undefined) keepChoices(entry, main);
+  entry = undefined;
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
@@ -55,12 +60,15 @@ async function show(isArrival) {
   fill(main, page?.content ?? lost);
   document.title = page?.heading ? `${page.heading} – ${report.title}` : report.title;
   if (!isArrival) main.focus({ preventScroll: true });
-  // A new history entry has no state and starts at the top. For a revisited one, the browser restores the scrolling.
+  // A new history entry has no state. It gets a key, under which its choices are kept for the Back button.
   if (history.state === null) {
-    history.replaceState("seen", "");
+    history.replaceState(Math.random(), "");
     scrollTo(0, 0);
   }
+  entry = history.state;
+  restoreChoices(history.state, main);
 }
 
+history.scrollRestoration = "manual";
 addEventListener("popstate", () => show(false));
 await show(true);

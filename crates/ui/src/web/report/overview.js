@@ -13,7 +13,7 @@ import { entrants, report } from "#report/data.js";
 /** With more entrants than this, the standings get a search box. */
 const MAX_WITHOUT_SEARCH = 15;
 /** @type {Column} */
-export const NAME_COLUMN = { title: "entrant", kind: "name", cell: rankedName, key: row => row.rank };
+export const NAME_COLUMN = { title: "entrant", kind: "name", cell: row => rankedName(row), key: row => row.rank };
 
 /** @type {import("#report/addresses.js").View} */
 export function overview() {
@@ -56,7 +56,7 @@ function standings() {
   const search = html("input", { type: "search", placeholder: "Find an entrant", "aria-label": "Find an entrant" });
   search.addEventListener("input", () => {
     const isFound = (/** @type {{ name: string }} */ { name }) =>
-      name.toLowerCase().includes(search.value.toLowerCase());
+      name.toLowerCase().includes(search.value.trim().toLowerCase());
     const found = entrants.filter(isFound);
     const skipped = report.tournament?.skipped.filter(isFound) ?? [];
     if (found.length > 0) {
@@ -139,11 +139,14 @@ export function placesTable(rows) {
   return [html("h2", {}, "Places"), table("places", [NAME_COLUMN, ...places], rows)];
 }
 
-/** @param {Entrant} entrant */
-export function rankedName(entrant) {
+/**
+ * @param {Entrant} entrant
+ * @param {string} [number] what to number it by, if not by its place
+ */
+export function rankedName(entrant, number = entrant.place) {
   const copy = report.tournament?.copies.find(([name]) => name === entrant.name);
   return [
-    html("span", { class: "rank" }, String(entrant.rank + 1)),
+    html("span", { class: "rank" }, number),
     copy && html("span", { class: "flag", title: copy[1] }, "copy?"),
     entrantLink(entrant),
   ];

@@ -13,13 +13,14 @@ use super::channels::{Channels, ScriptsMessage};
 use super::matchups::Matchup;
 use super::reasons::Reasons;
 use super::requests::{GamesRequest, PositionForm};
-use super::scenes;
+use super::topics;
 use crate::live::{LiveGames, Reasoning, StepTimer, Tone};
 
-/// The minimum time between published scenes, which is about one frame of a display.
-const MIN_SCENE_INTERVAL: Duration = Duration::from_millis(15);
+/// The minimum time between published topics, which is about one frame of a display.
+const MIN_INTERVAL: Duration = Duration::from_millis(15);
 /// The highest speed, in doublings, at which moves are explained. Any faster, nobody could read the explanations.
 const FASTEST_EXPLAINED: i32 = 2;
+const MOST_STEPS_IN_A_CHAPTER: usize = 500;
 
 pub struct GamesThread {
     games: LiveGames,
@@ -50,7 +51,7 @@ impl GamesThread {
         let mut timer = StepTimer::start();
         self.explain_if_wanted();
         self.publish();
-        let mut last_scene = Instant::now();
+        let mut last_published = Instant::now();
         while !cancel::is_cancelled() {
             let wait = if self.games.has_stale_reasons() { Duration::ZERO } else { timer.time_to_wait(&self.games) };
             match inbox.recv_timeout(wait) {
@@ -67,9 +68,9 @@ impl GamesThread {
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             timer.catch_up(&mut self.games);
-            if last_scene.elapsed() + timer.time_to_wait(&self.games) >= MIN_SCENE_INTERVAL {
+            if last_published.elapsed() + timer.time_to_wait(&self.games) >= MIN_INTERVAL {
                 self.publish();
-                last_scene = Instant::now();
+                last_published = Instant::now();
             }
         }
     }
@@ -84,6 +85,8 @@ impl GamesThread {
             }
             GamesRequest::Back => self.navigate(Command::Back),
             GamesRequest::Forward => self.navigate(Command::Forward),
+            GamesRequest::ChapterBack => self.go_to_start_of_chapter(),
+            GamesRequest::ChapterForward => _ = self.leave_chapter(Command::Forward),
             GamesRequest::Seek { moment } => self.navigate(Command::Seek { moment }),
             GamesRequest::NextGame => {
                 self.games.send(Command::NextGame);
@@ -105,6 +108,32 @@ impl GamesThread {
         self.games.speed.is_paused = true;
         self.explain_if_wanted();
         self.games.navigate(command);
+    }
+
+    /// Steps until the scene's heading changes. Returns false if the timeline ends first.
+    fn leave_chapter(&mut self, step: Command) -> bool {
+        let heading = topics::heading(&self.games).map(str::to_owned);
+        for _ in 0..MOST_STEPS_IN_A_CHAPTER {
+            let place = self.games.frame.place;
+            self.navigate(step);
+            self.games.show();
+            if topics::heading(&self.games) != heading.as_deref() {
+                return true;
+            }
+            if self.games.frame.place == place {
+                break;
+            }
+        }
+        false
+    }
+
+    /// Goes to the first decision under this heading, or from there to the first under the one before.
+    fn go_to_start_of_chapter(&mut self) {
+        self.navigate(Command::Back);
+        self.games.show();
+        if self.leave_chapter(Command::Back) {
+            self.navigate(Command::Forward);
+        }
     }
 
     fn follow(&mut self, seat: Option<usize>) {
@@ -137,6 +166,7 @@ impl GamesThread {
             Err(error) => return self.notice(error.brief()),
         };
         games.logbook = std::mem::take(&mut self.games.logbook);
+        games.logbook.keep_results();
         self.followed = seat_to_follow(&games);
         self.games = games;
         self.matchup = index;
@@ -163,15 +193,15 @@ impl GamesThread {
 
     fn publish(&mut self) {
         self.games.show();
-        let mut scene = scenes::scene(&self.games);
-        scene["lineups"] = self.matchups.iter().map(|matchup| matchup.label.as_str()).collect();
-        scene["lineup"] = self.matchup.into();
-        scene["followed"] = self.followed.into();
-        scene["is_explained"] = self.games.explained_seat().is_some().into();
-        scene["has_stale_reasons"] = self.games.has_stale_reasons().into();
-        scene["has_secrets"] = self.games.controller.hides_information().into();
+        let mut state = topics::games(&self.games);
+        state["lineups"] = self.matchups.iter().map(|matchup| matchup.label.as_str()).collect();
+        state["lineup"] = self.matchup.into();
+        state["followed"] = self.followed.into();
+        state["is_explained"] = self.games.explained_seat().is_some().into();
+        state["has_stale_reasons"] = self.games.has_stale_reasons().into();
+        state["has_secrets"] = self.games.controller.hides_information().into();
         self.publish_reasons();
-        self.channels.feed.publish("games", &scene);
+        self.channels.feed.publish("games", &state);
         self.channels.feed.publish("log", &json!(self.games.logbook));
     }
 
@@ -190,7 +220,11 @@ impl GamesThread {
         match &reasoning.explained {
             Ok((explanation, view)) => {
                 let rules = self.games.controller.rules();
-                match (Reasons { explanation, turn: view.turn(), rules, is_brief }).json() {
+                let names = &topics::seat_names(&self.games);
+                let mut seats = self.games.game.seats.iter().zip(&self.games.frame.seats);
+                let person = seats.find(|(info, _)| info.is_human).and_then(|(_, seat)| seat.panel.seat_colour);
+                let watcher = person.map_or(0, |person| person.seat);
+                match (Reasons { explanation, turn: view.turn(), rules, names, watcher, is_brief }).json() {
                     Ok(reasons) => why["reasons"] = reasons,
                     Err(error) => why["remark"] = error.brief().into(),
                 }
@@ -220,7 +254,7 @@ fn series(given: &MatchSeries, matchup: &Matchup, channels: &Channels) -> MatchS
         Arc::new(move |rules: &Rules| {
             let all = load_all(rules)?;
             channels.set_entrants(all.clone());
-            channels.feed.publish("setup", &scenes::setup(rules));
+            channels.feed.publish("setup", &topics::setup(rules));
             let _ = channels.scripts.send(ScriptsMessage::RulesChanged);
             Ok(matchup.seat(all))
         }) as ReloadLineup

@@ -68,6 +68,11 @@ impl JobHandle {
         });
     }
 
+    /// Publishes the count of games in the model that was saved, which is a little past that of the last progress.
+    pub fn show_saved(&self, games: u64) {
+        self.change(|state| state.pointer_mut("/history/games").into_iter().for_each(|count| *count = games.into()));
+    }
+
     /// A log that shows on the page why a script failed to load, until the script is fixed.
     pub fn log(&self) -> Log {
         let job = self.clone();
@@ -114,7 +119,10 @@ impl Jobs {
             JobRequest::StartLadder => self.ladder.start(move |job| background.run_ladder(job)),
             JobRequest::StopLadder => self.ladder.stop(),
             JobRequest::StartTraining { script, minutes } => self.training.start(move |job| {
-                job.change(|state| state["entrant"] = script.into());
+                job.change(|state| {
+                    state["entrant"] = script.into();
+                    state["minutes"] = minutes.into();
+                });
                 let contestants = job.channels.entrants().contestants;
                 let live = contestants.get(script).and_then(|contestant| contestant.live());
                 background.train(live.ok_or_else(|| Error::input("that entrant is no script"))?.spec(), minutes, job)

@@ -16,7 +16,7 @@ impl Matchup {
     /// Lists all the matchups, starting with the one from the command line.
     pub fn all_of(entrants: &Lineup) -> Vec<Self> {
         let names: Vec<&str> = entrants.contestants.iter().map(|contestant| contestant.name()).collect();
-        let is_person = |side: usize| names[side] == Human::NAME && entrants.contestants[side].live().is_none();
+        let is_person = |side: usize| entrants.contestants[side].is_human();
         let sides = (0..names.len()).map(|side| (!is_person(side)).then_some(side)).collect();
         let mut all = vec![Self { label: names.join(" vs "), sides }];
         for rival in (0..names.len()).filter(|&side| !is_person(side)) {
@@ -41,6 +41,6 @@ impl Matchup {
 
     /// The index of the entrant that plays `side`. If the human plays it, the index of the next side's entrant.
     pub fn entrant_at(&self, side: usize) -> usize {
-        self.sides[side..].iter().chain(&self.sides).find_map(|&entrant| entrant).unwrap_or(0)
+        self.sides.iter().skip(side).chain(&self.sides).find_map(|&entrant| entrant).unwrap_or(0)
     }
 }

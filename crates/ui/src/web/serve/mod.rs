@@ -10,12 +10,13 @@ mod games_thread;
 mod guard;
 mod jobs;
 mod matchups;
+mod offers;
 mod position_thread;
 mod reasons;
 mod requests;
-mod scenes;
 mod scripts_thread;
 mod server;
+mod topics;
 mod workbench;
 
 pub use jobs::{BackgroundJobs, JobHandle};

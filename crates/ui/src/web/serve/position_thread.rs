@@ -5,14 +5,15 @@ use std::sync::mpsc::Receiver;
 
 use plotwright_arena::Lineup;
 use plotwright_core::text::Source;
-use plotwright_core::{Actor, Error, GivenPosition, Panel, Position, Result, Rules, Turn, view_of};
+use plotwright_core::{Actor, Error, GivenPosition, Position, Result, Rules, Turn, view_of};
 use plotwright_script::ScriptAgent;
 use serde_json::{Value, json};
 
 use super::channels::Channels;
 use super::reasons::Reasons;
 use super::requests::PositionForm;
-use super::scenes;
+use super::{offers, topics};
+use crate::picture::SeatNames;
 
 /// Seeds the script's random numbers and any part of the position that the form leaves out, as `explain` does.
 const SEED: u64 = 0;
@@ -44,14 +45,16 @@ fn analyse(channels: &Channels, form: &PositionForm, state: &mut Value) -> Resul
     let turn = Turn { position: &*view, seat };
     state["seat"] = shown(turn)?;
     state["written"] = json!(position.written(seat)?);
-    state["moves"] = view.moves().into_iter().map(|mv| view.move_name(mv)).collect::<Result<_>>()?;
+    state["moves"] = offers::described(turn, &view.moves(), rules)?;
     state["is_thinking"] = true.into();
     channels.feed.publish("position", state);
 
     let strategy = contestants.get(form.script).and_then(|contestant| contestant.strategy());
     let strategy = strategy.ok_or_else(|| Error::input("no entrant is a script, so none can rank the moves"))?;
+    let names = &SeatNames::numbered();
     let explanation = ScriptAgent::new(strategy, SEED, seat).explain(turn);
-    state["reasons"] = Reasons { explanation: &explanation?, turn, rules, is_brief: false }.json()?;
+    state["reasons"] =
+        Reasons { explanation: &explanation?, turn, rules, names, watcher: seat, is_brief: false }.json()?;
     Ok(())
 }
 
@@ -71,11 +74,11 @@ fn set_up(form: &PositionForm, rules: &Rules, state: &mut Value) -> Result<Box<d
 }
 
 fn shown(turn: Turn<'_>) -> Result<Value> {
-    let panel = Panel { grid: turn.position.board_seen_by(turn.seat)?, ..turn.position.draw(turn.seat)? };
+    let panel = turn.position.panel_seen_by(turn.seat)?;
     let name = match turn.position.actor() {
         Actor::Nobody => "The game is over".to_owned(),
         _ if turn.position.seats() > 1 => format!("Seat {} to move", turn.seat),
         _ => "To move".to_owned(),
     };
-    Ok(scenes::seat(&name, &panel))
+    Ok(topics::seat(&name, &panel, &SeatNames::numbered()))
 }

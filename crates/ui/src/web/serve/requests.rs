@@ -23,6 +23,9 @@ pub enum GamesRequest {
     PlayOneMove,
     Back,
     Forward,
+    /// Steps by the headings of the scenes, such as from hand to hand.
+    ChapterBack,
+    ChapterForward,
     /// Goes to a moment on the timeline, or to the live position if `moment` is `None`.
     Seek {
         moment: Option<u64>,

@@ -138,12 +138,22 @@ async fn admit(State(site): State<Arc<ServerState>>, request: HttpRequest, next:
     let mut response = match site.guard.check(request.uri(), request.headers()) {
         Ok(()) => timeout(REQUEST_TIMEOUT, next.run(request)).await.unwrap_or_else(too_slow),
         // Close the connection, so that refused clients cannot use up the connection limit.
-        Err(reason) => (StatusCode::FORBIDDEN, [(header::CONNECTION, "close")], reason).into_response(),
+        Err(reason) => {
+            (StatusCode::FORBIDDEN, [(header::CONNECTION, "close")], refusal(&request, reason)).into_response()
+        }
     };
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response
+}
+
+/// A person who reloads the tab of an earlier server gets a page, and anything else the bare reason.
+fn refusal(request: &HttpRequest, reason: &'static str) -> Response {
+    if request.uri().path() == "/" {
+        return Html(include_str!("refused.html").replace("{reason}", reason)).into_response();
+    }
+    reason.into_response()
 }
 
 async fn show_page(State(site): State<Arc<ServerState>>) -> Html<String> {

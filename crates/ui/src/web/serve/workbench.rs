@@ -14,7 +14,7 @@ use super::games_thread::GamesThread;
 use super::jobs::{BackgroundJobs, Jobs};
 use super::requests::Request;
 use super::scripts_thread::ScriptsThread;
-use super::{position_thread, scenes};
+use super::{position_thread, topics};
 
 pub struct Workbench {
     channels: Channels,
@@ -36,7 +36,7 @@ impl Workbench {
         let lineup = Lineup { config: series.config.clone(), contestants: series.contestants.clone() };
         let channels =
             Channels { feed: Feed::default(), lineup: Arc::new(Mutex::new(lineup)), games, position, scripts };
-        channels.feed.publish("setup", &scenes::setup(&series.config.rules));
+        channels.feed.publish("setup", &topics::setup(&series.config.rules));
 
         let mut games = GamesThread::new(series, channels.clone())?;
         if let Some(hint) = hint {

@@ -1,8 +1,8 @@
 // The playback controls of the live games: pause, step, speed and the timeline.
 
-import { button, html } from "#parts/dom.js";
+import { button, html, setEnabled, setShown } from "#parts/dom.js";
 import { whole } from "#parts/format.js";
-import { Dropdown, setText } from "#workbench/widgets.js";
+import { Dropdown, confirmed, setText } from "#workbench/widgets.js";
 
 /** @import { Games } from "#workbench/data.js" */
 
@@ -26,9 +26,16 @@ export class Controls {
   #forward = button("›", () => this.#ask({ do: "forward" }), { "aria-label": "step on", title: "Step on (→)" });
   #earlier = button("Earlier game", () => this.#seek((this.#games?.place.first ?? 1) - 1));
   #latest = button("Latest", () => this.#ask({ do: "seek", moment: null }));
-  #next = button("Next game", () => this.#ask({ do: "next_game" }));
+  #next = button("Next game", () => this.nextGame());
+  #chapters = [
+    button("«", () => this.#ask({ do: "chapter_back" })),
+    button("»", () => this.#ask({ do: "chapter_forward" })),
+  ];
   #speed = new Dropdown("speed", value => this.#ask({ do: "speed", doublings: Number(value) }));
-  #lineup = new Dropdown("players", value => this.#ask({ do: "lineup", index: Number(value) }));
+  /** The arrow keys change a list's choice at each press, so a choice by keyboard waits for this button. */
+  #start = button("Start", () => this.#changeLineup(), { hidden: true });
+  #isKeyed = false;
+  #lineup = new Dropdown("players", () => (this.#isKeyed ? (this.#start.hidden = false) : this.#changeLineup()));
   #timeline = html("input", { type: "range", "aria-label": "timeline" });
   #place = html("span", { class: "place" });
 
@@ -41,9 +48,17 @@ export class Controls {
       ask({ do: "pause" });
     });
     for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, () => (this.#isDragging = false));
-    // Give up the focus, so that a user who chooses to play can use the game's keys at once.
-    this.#lineup.element.addEventListener("change", () => this.#lineup.element.blur());
-    const buttons = [this.#toggle, this.#back, this.#forward, this.#speed.element, this.#next, this.#lineup.element];
+    this.#timeline.addEventListener("keydown", event => {
+      // The moment beside this one may be a rival's, from which the timeline would snap back.
+      const step = { ArrowLeft: "back", ArrowDown: "back", ArrowRight: "forward", ArrowUp: "forward" }[event.key];
+      if (!step) return;
+      event.preventDefault();
+      ask({ do: step }, step);
+    });
+    this.#lineup.element.addEventListener("pointerdown", () => (this.#isKeyed = false));
+    this.#lineup.element.addEventListener("keydown", () => (this.#isKeyed = true));
+    const steps = [this.#chapters[0], this.#back, this.#forward, this.#chapters[1]];
+    const buttons = [this.#toggle, ...steps, this.#speed.element, this.#next, this.#lineup.element, this.#start];
     this.element = html(
       "div",
       { class: "transport" },
@@ -54,6 +69,39 @@ export class Controls {
 
   playOrPause() {
     this.#ask({ do: this.#games?.is_paused ? "play" : "pause" });
+  }
+
+  async nextGame() {
+    const games = this.#games;
+    const isUnderWay = games && !games.has_ended && games.place.last > games.place.first;
+    if (games?.is_last) return;
+    if (await this.#mayAbandon(isUnderWay, "Abandon this game?", "Next game")) this.#ask({ do: "next_game" });
+  }
+
+  async #changeLineup() {
+    const games = this.#games;
+    const list = this.#lineup.element;
+    const index = Number(list.value);
+    setShown(this.#start, false, list);
+    if (!games || index === games.lineup) return;
+    const hasBegun = games.game > 1 || games.place.last > games.place.first;
+    if (await this.#mayAbandon(hasBegun, "Abandon these games and their score?", "Change players")) {
+      this.#ask({ do: "lineup", index });
+    } else {
+      list.value = String(games.lineup);
+    }
+  }
+
+  /**
+   * Scripts can play their games again, so only a person is asked.
+   * @param {boolean | undefined} hasBegun
+   * @param {string} question
+   * @param {string} yes
+   */
+  async #mayAbandon(hasBegun, question, yes) {
+    if (!hasBegun || !this.#games?.players.some(player => player.is_human)) return true;
+    this.#ask({ do: "leave" });
+    return confirmed(question, yes);
   }
 
   /** @param {number} change */
@@ -68,14 +116,18 @@ export class Controls {
     const hasPerson = games.players.some(player => player.is_human);
     const hasFuture = place.is_past && (place.moment < place.last || place.has_later_game || hasPerson);
     setText(this.#toggle, games.is_paused ? (hasFuture ? "Play on from here" : "Play") : "Pause");
-    this.#next.disabled = games.is_last;
-    this.#earlier.disabled = !place.has_earlier_game;
-    this.#latest.disabled = !hasFuture;
+    setEnabled(this.#next, !games.is_last);
+    setEnabled(this.#earlier, place.has_earlier_game);
+    setEnabled(this.#latest, hasFuture);
+    for (const [index, each] of this.#chapters.entries()) {
+      each.hidden = !games.chapter;
+      each.ariaLabel = each.title = `${["previous", "next"][index]} ${games.chapter}`;
+    }
     this.#speed.show(SPEEDS, games.doublings);
     this.#lineup.element.hidden = games.lineups.length < 2;
     this.#lineup.show([...games.lineups.entries()], games.lineup);
 
-    const where = games.has_ended ? "the end" : `${games.unit} ${whole(place.step + 1)}`;
+    const where = games.has_ended ? "the end" : `${games.unit} ${whole(games.opening + place.step + 1)}`;
     setText(this.#place, `game ${whole(games.game)}, ${where}`);
     this.#place.title = `--seed ${games.seed}`;
     this.#timeline.setAttribute("aria-valuetext", where);

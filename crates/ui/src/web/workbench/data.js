@@ -24,14 +24,33 @@
  * @property {boolean} has_later_game
  */
 
-/** @typedef {{ mv: number, name: string, outline: [x: number, y: number, letter: string][] }} OfferedMove */
-/** @typedef {{ seat: number, moves_made: number, moves: OfferedMove[] }} Offer */
+/** A rectangle of a scene, by its middle. @typedef {{ x: number, y: number, width: number, height: number }} Area */
+
+/**
+ * @typedef {object} OfferedMove
+ * @property {number} mv
+ * @property {number} action
+ * @property {string} name
+ * @property {string} caption what its button says
+ * @property {[x: number, y: number, letter: string][]} outline where a falling piece would land
+ * @property {{ from: Area | null, at: Area }[]} spots where on the scene it is made, and with which piece
+ */
+
+/**
+ * @typedef {object} Offer
+ * @property {number} seat
+ * @property {number} moves_made
+ * @property {OfferedMove[]} moves
+ * @property {number | null} slots the number of the game's actions, if each can have a place in a row of buttons
+ */
 
 /**
  * @typedef {object} Games
  * @property {string} seed
  * @property {number} game
  * @property {string} unit what a step is called
+ * @property {number} opening how many random moves come before the first step
+ * @property {string | null} chapter what the parts of the game are called, such as "hand", if it has any
  * @property {{ name: string, is_human: boolean, is_stand_in: boolean }[]} players
  * @property {Seat[]} seats
  * @property {import("#parts/seats.js").Attack[] | null} blows
@@ -63,7 +82,7 @@
  * @property {number | null} prior the odds that the policy or `prior` gives the move, before any search
  * @property {number | null} probability how often the script plays the move here, if it mixes its moves
  * @property {boolean} is_played
- * @property {string} board
+ * @property {string | null} board null if the scene after the move would rest on a guess
  * @property {Share[]} shares
  * @property {{ label: string, board: string | null }[]} line the principal variation after this move
  */
@@ -126,7 +145,7 @@
  * @property {boolean} is_thinking
  * @property {Seat} [seat]
  * @property {Written | null} [written]
- * @property {string[]} [moves]
+ * @property {OfferedMove[]} [moves]
  * @property {string[]} [notices]
  * @property {string[]} [prints]
  * @property {string} [error]
@@ -149,7 +168,7 @@
 /** @typedef {{ rank: "wins" | "score", rungs: Rung[], games: number, is_resting: boolean }} Ladder */
 /** @typedef {{ is_running: boolean, error?: string | null, mistakes?: Record<string, string | null> }} Job */
 /** @typedef {Job & { ladder?: Ladder }} LadderJob */
-/** @typedef {Job & { entrant?: number, share?: number, history?: History }} TrainingJob */
+/** @typedef {Job & { entrant?: number, minutes?: number, share?: number, history?: History }} TrainingJob */
 /** @typedef {{ tone: "plain" | "good" | "warning" | "bad", text: string }} LogEntry */
 
 /**

@@ -4,9 +4,11 @@
 /** The timeout for the feed. The server sends a heartbeat every two seconds. */
 const SILENCE_MILLISECONDS = 7000;
 const RETRY_MILLISECONDS = 500;
+const RETRIES = 60;
 const ONCE = { once: true };
 
 const LOST = "The connection is lost. Is `plotwright serve` still running? Trying again…";
+const GONE = "The server has stopped. Start `plotwright serve` again, and open the address that it prints.";
 const SERVER_RESTARTED = "The server has been started again, and has a new address. Open the one that it printed.";
 
 /** @typedef {{ topics: object } | { trouble: string }} Update */
@@ -25,6 +27,8 @@ export class SharedFeed {
   #latest;
   /** A tab that is new or was hidden must receive the full state before it can apply updates. */
   #isBehind = true;
+  /** How often in a row the server has not answered. */
+  #failures = 0;
 
   /** @param {(news: Update) => void} onUpdate */
   constructor(onUpdate) {
@@ -76,11 +80,18 @@ export class SharedFeed {
   /** @param {AbortSignal} visible */
   async #readAsLeader(visible) {
     visible.addEventListener("abort", () => this.reconnect());
+    this.#failures = 0;
     while (!visible.aborted) {
-      const trouble = await this.#read();
+      const reason = await this.#read();
       if (visible.aborted) break;
+      const trouble = reason === LOST && ++this.#failures > RETRIES ? GONE : reason;
       this.#broadcast({ trouble });
-      await new Promise(resolve => setTimeout(resolve, RETRY_MILLISECONDS));
+      // A new server has a new token, so it is no use to go on asking. The tab tries again when it is next shown.
+      const isFinal = [GONE, SERVER_RESTARTED].includes(trouble);
+      await new Promise(done => {
+        if (isFinal) visible.addEventListener("abort", done);
+        else setTimeout(done, RETRY_MILLISECONDS);
+      });
     }
     this.#latest = undefined;
   }
@@ -97,6 +108,7 @@ export class SharedFeed {
       for await (const message of messages(response.body)) {
         clearTimeout(watchdog);
         watchdog = setTimeout(() => reading.abort(), SILENCE_MILLISECONDS);
+        this.#failures = 0;
         this.#broadcast({ topics: JSON.parse(message) });
       }
     } catch {

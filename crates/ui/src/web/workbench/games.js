@@ -1,6 +1,7 @@
 // The live games: their boards, the controls, and the reasons for a decision.
 
-import { button, html } from "#parts/dom.js";
+import { button, html, setShown } from "#parts/dom.js";
+import { onPageKey } from "#parts/keys.js";
 import { drawSeats } from "#parts/seats.js";
 import { Controls } from "#workbench/controls.js";
 import { LogView } from "#workbench/log.js";
@@ -18,7 +19,7 @@ export class GamesView {
   #state;
   #stage = new Region(html("div", { class: "stage" }));
   #ranking = new Ranking(
-    ["blocks", "text"],
+    ["blocks", "text", "scene"],
     () => this.#redraw(),
     () => this.#state?.games.is_paused || this.#ask({ do: "pause" }),
   );
@@ -48,12 +49,8 @@ export class GamesView {
     );
     const boards = html("div", { class: "boards" }, this.#input.element, this.#stage.element, this.#log.element);
     this.element = html("div", { class: "view" }, this.#controls.element, html("div", { class: "panes" }, boards, why));
-    document.addEventListener("keydown", event => this.#press(event));
+    onPageKey(({ key }) => this.element.isConnected && (this.#input.press(key) || this.#handleShortcut(key)));
     window.addEventListener("hashchange", () => ["", "#games"].includes(location.hash) || this.#ask({ do: "leave" }));
-    // A clicked button would keep the focus and capture the space bar, which the game needs.
-    this.element.addEventListener("click", event => {
-      if (event.detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
-    });
   }
 
   /** @param {State} state */
@@ -65,17 +62,18 @@ export class GamesView {
     this.#showReasons(state);
     this.#log.show(state);
 
-    const seats = games.seats.map(seat => ({ ...seat }));
+    const seats = games.seats.map(seat => ({ ...seat, readouts: seat.readouts.filter(isWorthShowing(seat)) }));
     this.#markLastMove(seats[0], games);
     const chosen = this.#ranking.boardChosen();
     if (why && chosen && games.place.is_past && !games.has_stale_reasons) {
-      // Seats may share the first one's board.
-      Object.assign(seats[seats[why.seat].board === "" ? 0 : why.seat], chosen);
+      // Seats may share one board.
+      Object.assign([seats[why.seat], ...seats].find(seat => seat.board !== "") ?? {}, chosen);
     }
     this.#input.drawPointedMove(seats);
     const hasPlots = games.has_plots && !games.has_secrets;
-    const scene = { seats, blows: games.blows, shapes: new Map(setup.shapes), hasPlots, isShared: games.is_shared };
-    this.#stage.show(scene, () => drawSeats(scene));
+    const table = { seats, blows: games.blows, shapes: new Map(setup.shapes), hasPlots, isShared: games.is_shared };
+    this.#stage.show(table, () => drawSeats(table));
+    this.#input.markMoves();
   }
 
   /**
@@ -105,15 +103,8 @@ export class GamesView {
     this.#ranking.show(reasons, why ? games.players[why.seat]?.name : "", remarkOn(games, why));
     this.#ranking.element.classList.toggle("stale", games.has_stale_reasons);
     const hasNewBest = reasons?.moves.some(move => move.is_played && move.rank > 1);
-    this.#instead.hidden = !(hasNewBest && games.place.is_past);
+    setShown(this.#instead, !!hasNewBest && games.place.is_past, this.#followed.element);
     this.#examine.hidden = games.has_secrets;
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const isForControl = usesKey(/** @type {Element} */ (event.target), event.key);
-    if (!this.element.isConnected || isForControl || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (this.#input.press(event.key) || this.#handleShortcut(event.key)) event.preventDefault();
   }
 
   /**
@@ -130,7 +121,9 @@ export class GamesView {
     } else if (["+", "=", "-"].includes(key)) {
       this.#controls.changeSpeed(key === "-" ? -1 : 1);
     } else if (key === "n") {
-      this.#ask({ do: "next_game" });
+      this.#controls.nextGame();
+    } else if (["PageUp", "PageDown"].includes(key) && this.#state?.games.chapter) {
+      this.#ask({ do: key === "PageUp" ? "chapter_back" : "chapter_forward" });
     } else {
       return false;
     }
@@ -139,15 +132,12 @@ export class GamesView {
 }
 
 /**
- * Whether the control that has the focus needs this key.
- * @param {Element} control
- * @param {string} key
+ * A scene and its buttons show which move a person has picked, so its readout, as in "call (2/3)", is left out.
+ * @param {import("#parts/seats.js").Seat} seat
+ * @returns {(readout: import("#parts/seats.js").Readout) => boolean}
  */
-function usesKey(control, key) {
-  if (control.matches("[type=range]")) return /^(Arrow|Page|Home|End)/.test(key);
-  // Every other input on this tab is a slider's number box.
-  if (control.matches("input")) return ![" ", "p", "n"].includes(key);
-  return control.matches("select") || (control.matches("button, a") && [" ", "Enter"].includes(key));
+function isWorthShowing(seat) {
+  return ({ label, value }) => !(seat.colour && label === "move" && /^-$|\(\d+\/\d+\)$/.test(value));
 }
 
 /**

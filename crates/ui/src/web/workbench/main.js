@@ -1,6 +1,6 @@
 // The workbench: its tabs, and the state that they all show.
 
-import { fill, html, prose } from "#parts/dom.js";
+import { button, fill, html, prose } from "#parts/dom.js";
 import { Connection } from "#workbench/connection.js";
 import { TOPICS } from "#workbench/data.js";
 import { GamesView } from "#workbench/games.js";
@@ -27,6 +27,7 @@ const TABS = [
 ];
 const links = TABS.map(tab => html("a", { href: tab.hash }, tab.name));
 const main = html("main");
+const skip = button("Skip to the weights", () => sliders.element.focus(), { class: "skip" });
 
 /** @param {object} topics */
 function takeTopics(topics) {
@@ -42,8 +43,19 @@ function takeTopics(topics) {
  */
 function showTrouble(text, isLost) {
   trouble.element.hidden = text === "";
-  trouble.show(text, () => prose(text));
+  const unwritten = isLost ? unwrittenNumbers() : "";
+  trouble.show([text, unwritten], () => [prose(text), unwritten && html("span", { class: "unwritten" }, unwritten)]);
   main.inert = isLost;
+}
+
+/** The sliders' values live in the server, so they are listed when it is lost. */
+function unwrittenNumbers() {
+  const lists = (state.scripts ?? []).flatMap(({ name, sliders }) => {
+    const moved = sliders.filter(slider => slider.value !== slider.written && !slider.is_fixed);
+    const numbers = moved.map(({ key, value }) => `${key.plot === null ? "" : `${key.plot}.`}${key.name}: ${value}`);
+    return moved.length > 0 ? [`These sliders were not written to ${name}: ${numbers.join(", ")}.`] : [];
+  });
+  return lists.join(" ");
 }
 
 function currentTab() {
@@ -53,6 +65,7 @@ function currentTab() {
 function openTab() {
   const current = currentTab();
   for (const [index, tab] of TABS.entries()) links[index].ariaCurrent = tab === current ? "page" : null;
+  skip.hidden = !current.hasSliders;
   fill(main, current.view.element, current.hasSliders && sliders.element);
   draw();
 }
@@ -71,8 +84,8 @@ function draw() {
 }
 
 document.body.append(
-  html("header", {}, html("h1", {}, "Plotwright"), html("nav", { "aria-label": "Views" }, links), rules),
-  html("div", { class: "alerts" }, trouble.element, mistakes.element),
+  html("header", {}, skip, html("h1", {}, "Plotwright"), html("nav", { "aria-label": "Views" }, links), rules),
+  html("section", { class: "alerts", "aria-label": "Alerts" }, trouble.element, mistakes.element),
   main,
 );
 window.addEventListener("hashchange", openTab);

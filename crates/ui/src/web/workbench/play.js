@@ -1,7 +1,9 @@
 // The input of a human player: keys, buttons, and pointing at the board.
 
 import { button, html } from "#parts/dom.js";
+import { MovePad } from "#workbench/pad.js";
 import { nameAt, placementAt, pointOn, withOutline } from "#workbench/pointer.js";
+import { SceneInput } from "#workbench/spots.js";
 import { Region, setText } from "#workbench/widgets.js";
 
 /** @import { Key, OfferedMove, State } from "#workbench/data.js" */
@@ -26,10 +28,15 @@ export class HumanInput {
   /** @type {Point | undefined} */
   #pressedAt;
   #isTyping = false;
+  /** Whether the person has used the keys. Only then is the move that they have picked marked on the board. */
+  #usesKeys = false;
+  /** Why the last click or key made no move. It stands until the next move. */
+  #refusal = "";
+  #scene;
+  #pad = new MovePad(move => this.#pick(move));
   #status = html("p", { class: "turn", role: "status" });
   #buttons = new Region(html("div", { class: "pad", role: "group", "aria-label": "Your moves" }));
   #hint = html("p", { class: "faint" });
-  element = html("div", { class: "play" }, this.#status, this.#buttons.element, this.#hint);
 
   /**
    * @param {(request: object) => void} ask
@@ -40,7 +47,11 @@ export class HumanInput {
     this.#ask = ask;
     this.#stage = stage;
     this.#redraw = redraw;
+    this.#scene = new SceneInput(stage, move => this.#pick(move), () => this.#refuse());
+    const buttons = [this.#pad.element, this.#buttons.element, this.#scene.element];
+    this.element = html("div", { class: "play" }, this.#status, buttons, this.#hint);
     stage.addEventListener("pointerdown", event => this.#pointerDown(event));
+    stage.addEventListener("mousedown", event => event.detail > 1 && !this.#hasKeys() && (this.#pressedAt = undefined));
     stage.addEventListener("pointerup", event => this.#pointerUp(event));
     stage.addEventListener("pointermove", event => event.pointerType === "mouse" && this.#point(this.#pointOf(event)));
     stage.addEventListener("pointerleave", event => event.pointerType === "mouse" && this.#point(undefined));
@@ -59,21 +70,29 @@ export class HumanInput {
     this.#stage.classList.toggle("played", this.#plays());
     if (!this.#plays()) return;
     this.#stage.dataset.seat = String(this.#seat());
-    setText(this.#status, statusOf(games));
-    setText(this.#hint, hintFor(setup, games.seats[0].kind));
+    if (!games.offer) this.#refusal = "";
+    setText(this.#status, this.#refusal || statusOf(games, this.#seat()));
+    setText(this.#hint, hintFor(setup, games));
+    this.#pad.element.hidden = !picksByName(setup);
+    this.#buttons.element.hidden = picksByName(setup);
     if (picksByName(setup)) {
-      const moves = games.offer?.moves ?? [];
-      this.#buttons.show(games.offer, () => moves.map(move => button(move.name, () => this.#pick(move))));
-      // The row of buttons never shrinks, so that the board below it does not shift under the pointer.
-      this.#buttons.element.style.minHeight = `${this.#buttons.element.offsetHeight}px`;
-      const marked = markedIndex(games.seats[this.#seat()]);
-      for (const [place, each] of [...this.#buttons.element.children].entries()) {
-        each.classList.toggle("marked", place === marked);
-      }
+      this.#pad.show(games.offer, this.#marked());
     } else {
       const keys = setup.keys.filter(key => key.has_button);
       this.#buttons.show(keys, () => keys.map(({ key, action }) => this.#keyButton(key, action)));
     }
+  }
+
+  /** Marks the legal moves on the scene. Call this after the stage is drawn. */
+  markMoves() {
+    this.#scene.show(this.#state?.games.offer?.moves ?? [], this.#usesKeys ? this.#marked() : undefined);
+  }
+
+  /** The move that the arrow keys have picked, from the "move" readout, which ends as in "(3/7)". */
+  #marked() {
+    const games = this.#state?.games;
+    const readout = games?.seats[this.#seat()]?.readouts.find(({ label }) => label === "move");
+    return games?.offer?.moves[Number(/\((\d+)\/\d+\)$/.exec(readout?.value ?? "")?.[1]) - 1];
   }
 
   /**
@@ -82,6 +101,11 @@ export class HumanInput {
    */
   press(name) {
     if (!this.#state || !this.#plays()) return false;
+    const moves = this.#state.games.offer?.moves ?? [];
+    if (name in ARROWS && picksByName(this.#state.setup) && areDirections(moves)) {
+      this.#pick(moves.find(move => move.name === ARROWS[name]));
+      return true;
+    }
     const plays = this.#isTyping && ["Enter", " "].includes(name);
     const key = ARROWS[name] ?? { char: plays ? " " : name };
     const isBound = this.#state.setup.keys.some(own => isSame(own.key, key));
@@ -89,6 +113,8 @@ export class HumanInput {
     if (name !== "Shift") this.#isTyping = !plays && (isTyped || (isBound && name === START_TYPING));
     if (!isBound && !isTyped) return false;
     this.#pointed = undefined;
+    this.#usesKeys = true;
+    this.#refusal = "";
     this.#ask({ do: "press", key });
     return true;
   }
@@ -113,6 +139,11 @@ export class HumanInput {
     return games?.offer?.seat ?? games?.players.findIndex(player => player.is_human) ?? -1;
   }
 
+  /** Whether the game has keys of its own, as Tetris and 2048 have, in place of a list of moves. */
+  #hasKeys() {
+    return !!this.#state && !picksByName(this.#state.setup);
+  }
+
   #hasShapes() {
     return this.#plays() && (this.#state?.setup.shapes.length ?? 0) > 0;
   }
@@ -125,7 +156,7 @@ export class HumanInput {
 
   /** @param {MouseEvent} event */
   #pointOf(event) {
-    return this.#plays() ? pointOn(this.#board(), event) : undefined;
+    return this.#plays() && !this.#board()?.matches(".scene") ? pointOn(this.#board(), event) : undefined;
   }
 
   /** @param {Point | undefined} point */
@@ -173,16 +204,23 @@ export class HumanInput {
    */
   #drop(point) {
     const move = this.#placementAt(point);
-    if (move === this.#placementAt(this.#pointed)) this.#pick(move);
+    if (move && move === this.#placementAt(this.#pointed)) this.#pick(move);
     this.#point(point);
   }
 
   /** @param {OfferedMove | undefined} move */
   #pick(move) {
-    if (!move || !this.#state?.games.offer) return;
+    if (!move || !this.#state?.games.offer) return this.#refuse();
+    this.#usesKeys = false;
     this.#ask({ do: "pick", mv: move.mv });
     // A second click must not be taken for a move of the next turn.
     this.#state.games.offer = null;
+    this.#redraw();
+  }
+
+  #refuse() {
+    if (!this.#state?.games.offer) return;
+    this.#refusal = "That is no legal move. Your move.";
     this.#redraw();
   }
 
@@ -213,12 +251,11 @@ function picksByName(setup) {
 }
 
 /**
- * The index of the move that the arrow keys have selected, parsed from the "move" readout, which ends as in "(3/7)".
- * @param {import("#parts/seats.js").Seat} seat
+ * Whether the moves are named after the arrow keys, which then play them at once.
+ * @param {OfferedMove[]} moves
  */
-function markedIndex({ readouts }) {
-  const readout = readouts.find(({ label }) => label === "move");
-  return Number(/\((\d+)\/\d+\)$/.exec(readout?.value ?? "")?.[1]) - 1;
+function areDirections(moves) {
+  return moves.length > 0 && moves.every(move => Object.hasOwn(GLYPHS, move.name));
 }
 
 /**
@@ -232,20 +269,28 @@ function swipe(across, down) {
   return down > 0 ? "down" : "up";
 }
 
-/** @param {State["games"]} games */
-function statusOf(games) {
+/**
+ * @param {State["games"]} games
+ * @param {number} seat the person's
+ */
+function statusOf(games, seat) {
+  const { readouts, result } = games.seats[seat];
+  const wait = readouts.find(({ label }) => label === "starts in");
+  const ending = `The game is over${{ won: ": you won", lost: ": you lost", draw: ": a draw" }[result] ?? ""}.`;
   if (games.has_failed) return "Stopped until the game is mended.";
   if (games.place.is_past) return "You have gone back. Move to play on from here, or go to the latest.";
-  if (games.has_ended) return games.is_last ? "The game is over." : "The game is over. Next game (n) plays again.";
+  if (games.has_ended) return games.is_last ? ending : `${ending} Next game (n) plays again.`;
   if (games.is_paused) return "Paused. Play, or any key of the game, starts it.";
+  if (wait) return `Starting in ${wait.value}…`;
   return games.offer ? "Your move." : "Waiting…";
 }
 
 /**
  * @param {State["setup"]} setup
- * @param {import("#parts/board.js").BoardKind} kind
+ * @param {State["games"]} games
  */
-function hintFor(setup, kind) {
+function hintFor(setup, { seats: [{ kind }], offer }) {
+  if (picksByName(setup) && areDirections(offer?.moves ?? [])) return "Or use the arrow keys.";
   if (picksByName(setup)) return "Or pick with the arrow keys and play with space; / types a name.";
   if (kind === "tiles") return "Use the arrow keys, or swipe on the board.";
   return "Or click where the piece should go. A right click turns it.";

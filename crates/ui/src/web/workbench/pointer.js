@@ -7,7 +7,7 @@
 const ROW_WEIGHT = 0.05;
 
 /**
- * The pointer's position in board cells from the top left, or `undefined` if it is outside the board.
+ * The pointer's position in the board's own units, or `undefined` if it is outside the board.
  * @param {Element | null | undefined} board
  * @param {MouseEvent} event
  * @returns {Point | undefined}
@@ -15,12 +15,13 @@ const ROW_WEIGHT = 0.05;
 export function pointOn(board, event) {
   if (!(board instanceof SVGSVGElement)) return undefined;
   const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM()?.inverse());
-  const { width, height } = board.viewBox.baseVal;
-  return x >= 0 && x < width && y >= 0 && y < height ? { x, y } : undefined;
+  const box = board.viewBox.baseVal;
+  return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height ? { x, y } : undefined;
 }
 
 /**
- * The name of the move at `point` on an X-and-O board. It tries the column and row labels, then the cell's number.
+ * The name of the move at `point` on an X-and-O board, in a game without a scene.
+ * It tries the column and row labels, then the cell's number.
  * @param {Element} board
  * @param {Point} point
  * @param {string[]} names the names of the legal moves

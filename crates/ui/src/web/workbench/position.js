@@ -5,6 +5,7 @@ import { button, html } from "#parts/dom.js";
 import { drawSeats } from "#parts/seats.js";
 import { nameAt, pointOn } from "#workbench/pointer.js";
 import { GREY, Sketch, lettersOf } from "#workbench/sketch.js";
+import { SceneInput } from "#workbench/spots.js";
 import { Ranking } from "#workbench/why.js";
 import { Dropdown, Region, mistake } from "#workbench/widgets.js";
 
@@ -23,6 +24,9 @@ export class PositionView {
   /** The form that the fields were last filled from, as JSON, or "asked" once an empty form is scheduled. */
   #known = "";
   #brush = "";
+  /** The options that the page has filled in, and that the user has not touched. @type {Set<string>} */
+  #untyped = new Set();
+  #scene;
   /** @type {Sketch | undefined} */
   #sketch;
   /** The seat of the last valid position. @type {Seat | undefined} */
@@ -48,8 +52,10 @@ export class PositionView {
     stage.addEventListener("pointerdown", event => this.#pointerDown(event));
     stage.addEventListener("pointermove", event => this.#paint(event));
     for (const type of ["pointerup", "pointercancel"]) stage.addEventListener(type, () => this.#finishSketch());
-    this.#fields.element.addEventListener("input", () => this.#send());
-    const form = html("div", { class: "form" }, this.#tools.element, this.#fields.element, this.#messages.element);
+    this.#fields.element.addEventListener("input", event => this.#takeInput(/** @type {InputEvent} */ (event)));
+    this.#scene = new SceneInput(stage, move => this.#addMove(move.name), () => {});
+    const parts = [this.#scene.element, this.#tools.element, this.#fields.element, this.#messages.element];
+    const form = html("div", { class: "form" }, parts);
     const heading = html("div", { class: "heading" }, html("h2", {}, "Best move"), this.#dropdown.element);
     const why = html("section", { class: "why", "aria-label": "Best move" }, heading, this.#ranking.element);
     const boards = html("div", { class: "boards setting" }, stage, form);
@@ -95,7 +101,7 @@ export class PositionView {
    * @param {State} state
    * @param {boolean} hasRanking
    */
-  #drawStage({ setup }, hasRanking) {
+  #drawStage({ setup, position }, hasRanking) {
     if (!this.#seat) return;
     const seat = { ...this.#seat };
     if (this.#sketch) {
@@ -103,8 +109,9 @@ export class PositionView {
     } else if (hasRanking) {
       Object.assign(seat, this.#ranking.boardChosen());
     }
-    const scene = { seats: [seat], blows: null, shapes: new Map(setup.shapes), hasPlots: false, isShared: false };
-    this.#stage.show(scene, () => drawSeats(scene));
+    const table = { seats: [seat], blows: null, shapes: new Map(setup.shapes), hasPlots: false, isShared: false };
+    this.#stage.show(table, () => drawSeats(table));
+    this.#scene.show((seat.board === this.#seat.board && position?.moves) || []);
   }
 
   /** @param {State["setup"]} setup */
@@ -125,13 +132,13 @@ export class PositionView {
   /** @param {State} state */
   #drawTools({ position, setup }) {
     if (this.#options.has(MOVES)) {
-      const moves = (position?.moves ?? []).map(name => button(name, () => this.#addMove(name)));
+      const moves = (position?.moves ?? []).map(move => button(move.caption, () => this.#addMove(move.name)));
       return [
         html("div", { class: "pad", role: "group", "aria-label": "Make a move" }, moves),
         button("Start again", () => this.#setMoves("")),
       ];
     }
-    if (!this.#seat || this.#seat.kind === "text") return [];
+    if (!this.#seat || ["text", "scene"].includes(this.#seat.kind)) return [];
     const isTiles = this.#seat.kind === "tiles";
     const brushes = isTiles ? TILES : [GREY, ...lettersOf(setup.shapes).keys()];
     this.#brush ||= brushes[0];
@@ -160,12 +167,29 @@ export class PositionView {
     this.#setOptions(form.options);
   }
 
-  /** @param {Record<string, string>} options */
-  #setOptions(options) {
+  /**
+   * @param {Record<string, string>} options
+   * @param {string[]} typed the names of those that the user gave
+   */
+  #setOptions(options, typed = []) {
     for (const [name, input] of this.#options) {
       if (isFlag(input)) input.checked = name in options;
       else input.value = options[name] ?? "";
     }
+    this.#untyped = new Set(Object.keys(options).filter(name => !typed.includes(name)));
+  }
+
+  /**
+   * A pasted board may name its own pieces, as a fumen quiz does. So it drops the options that nobody typed.
+   * @param {InputEvent} event
+   */
+  #takeInput({ target, inputType, data }) {
+    const isPasted = target === this.#board && (inputType === "insertFromPaste" || (data?.length ?? 0) > 1);
+    for (const [name, input] of this.#options) {
+      if (isPasted && this.#untyped.has(name)) Object.assign(input, isFlag(input) ? { checked: false } : { value: "" });
+      if (isPasted || input === target) this.#untyped.delete(name);
+    }
+    this.#send();
   }
 
   #send() {
@@ -195,9 +219,9 @@ export class PositionView {
   #pointerDown(event) {
     const board = this.#stage.element.querySelector(".board");
     const point = pointOn(board, event);
-    if (!board || !point || !this.#seat || event.button !== 0) return;
+    if (!board || !point || !this.#seat || event.button !== 0 || this.#seat.kind === "scene") return;
     if (this.#seat.kind === "text") {
-      const name = nameAt(board, point, this.#state?.position?.moves ?? []);
+      const name = nameAt(board, point, this.#state?.position?.moves?.map(move => move.name) ?? []);
       if (name !== undefined && this.#options.has(MOVES)) this.#addMove(name);
       return;
     }
@@ -225,7 +249,8 @@ export class PositionView {
     const position = this.#state?.position;
     if (!this.#sketch || !this.#state || !position || !this.#seat) return;
     // The old board text may have named the pieces, as a fumen quiz does. Keep them by copying them to the fields.
-    if (position.written) this.#setOptions(position.written.options);
+    const typed = Object.keys(position.form.options).filter(name => !this.#untyped.has(name));
+    if (position.written) this.#setOptions(position.written.options, typed);
     this.#board.value = this.#sketch.text(lettersOf(this.#state.setup.shapes));
     // Update the local state, so that a stroke made before the server answers builds on this one.
     position.seat = { ...this.#seat, board: this.#sketch.board() };

@@ -1,12 +1,14 @@
 // A slider for each weight and parameter of a script, and writing them to its file.
 
-import { button, html, prose } from "#parts/dom.js";
+import { button, html, prose, setEnabled, setShown } from "#parts/dom.js";
 import { Dropdown, Region, mistake, setText } from "#workbench/widgets.js";
 
 /** @import { Script, Slider, State } from "#workbench/data.js" */
 
 /** For this long after the user moves a slider, values from the server are not shown, as they may be out of date. */
 const MILLISECONDS_AHEAD = 600;
+/** A typed number counts once the typing has rested this long, so that "-2,5" on the way to "-2,500" does not. */
+const MILLISECONDS_OF_REST = 500;
 const MIN_STEPS = 100;
 const STORED_CHOICE = "script of the sliders";
 
@@ -29,7 +31,7 @@ export class SlidersView {
   #groups = new Region(html("div", { class: "groups" }));
   element = html(
     "section",
-    { class: "sliders", "aria-label": "Weights" },
+    { class: "sliders", "aria-label": "Weights", tabindex: -1 },
     html("div", { class: "heading" }, html("h2", {}, "Weights"), this.#dropdown.element),
     this.#version,
     html("div", { class: "controls" }, this.#write, this.#reset),
@@ -74,9 +76,9 @@ export class SlidersView {
     if (!script) return;
     this.#dropdown.show(this.#scripts.map(({ entrant, name }) => [entrant, name]), script.entrant);
     setText(this.#version, `${script.file ?? "bundled"}, version ${script.version}`);
-    this.#write.disabled = script.moved === 0 || !script.file;
+    setEnabled(this.#write, script.moved > 0 && !!script.file);
     this.#write.title = script.file ? "" : `For a copy to write to: plotwright new FILE.rhai --from ${script.name}`;
-    this.#reset.disabled = script.moved === 0;
+    setEnabled(this.#reset, script.moved > 0);
     this.#outcome.show([script.outcome, script.has_changed, script.fault], () => this.#outcomeOf(script));
 
     const layout = [script.entrant, script.sliders.map(slider => ({ ...slider, value: 0 }))];
@@ -153,23 +155,48 @@ class Row {
     });
     this.#undo = button("↺", () => set(written), { "aria-label": `put ${name} back`, title: `Back to ${written}` });
     this.#range.addEventListener("input", () => set(Number(this.#range.value)));
-    this.#number.addEventListener("input", () => {
-      const typed = numberIn(this.#number.value);
-      this.#number.ariaInvalid = String(typed === undefined);
-      if (typed !== undefined) set(typed);
-    });
-    this.#number.addEventListener("blur", () => this.#timer === undefined && this.#draw(this.#value));
+    this.#listenToTyping(set);
     const title = is_fixed ? "It is set on the command line" : [key.name, help].filter(Boolean).join(": ");
     const label = html("span", { title }, key.name);
     this.element = html("div", { class: "slider" }, label, this.#undo, this.#number, this.#range);
     this.#draw(value);
   }
 
+  /**
+   * A text that is no number is refused whole: the weight goes back to what it was before the typing began.
+   * @param {(value: number) => void} set
+   */
+  #listenToTyping(set) {
+    const box = this.#number;
+    let before = this.#value;
+    /** @type {number | undefined} */
+    let rest;
+    const take = () => {
+      clearTimeout(rest);
+      const { value: text, selectionStart } = box;
+      const typed = numberIn(text);
+      if (typed !== undefined) return set(typed);
+      if (this.#value === before && this.#timer === undefined) return;
+      set(before);
+      box.value = text;
+      box.setSelectionRange(selectionStart, selectionStart);
+      box.ariaInvalid = "true";
+    };
+    box.addEventListener("focus", () => (before = this.#value));
+    box.addEventListener("input", () => {
+      box.ariaInvalid = String(numberIn(box.value) === undefined);
+      clearTimeout(rest);
+      rest = setTimeout(take, MILLISECONDS_OF_REST);
+    });
+    box.addEventListener("change", take);
+    box.addEventListener("blur", () => this.#timer === undefined && this.#draw(this.#value));
+  }
+
   /** @param {number} value */
   show(value) {
     const isNew = value !== this.#value;
     this.#value = value;
-    if (isNew && this.#timer === undefined) this.#draw(value);
+    if (isNew && this.#timer === undefined && this.#number.ariaInvalid !== "true") this.#draw(value);
   }
 
   #catchUp() {
@@ -184,7 +211,7 @@ class Row {
     if (numberIn(this.#number.value) !== value) this.#number.value = String(value);
     this.#number.ariaInvalid = "false";
     const isMoved = value !== this.#written && !this.#range.disabled;
-    this.#undo.hidden = !isMoved;
+    setShown(this.#undo, isMoved, this.#range);
     this.element.classList.toggle("moved", isMoved);
   }
 }

@@ -2,9 +2,9 @@
 
 import { Axis } from "#parts/axis.js";
 import { curve } from "#parts/charts.js";
-import { button, html, prose } from "#parts/dom.js";
+import { button, html, prose, setEnabled, setShown } from "#parts/dom.js";
 import { counted, withError } from "#parts/format.js";
-import { Region, mistake } from "#workbench/widgets.js";
+import { Region, mistake, setText } from "#workbench/widgets.js";
 
 /** @import { History, Script, State, TrainingJob } from "#workbench/data.js" */
 
@@ -45,6 +45,8 @@ class Card {
   #stop;
   #progress = html("progress", { "aria-label": "time spent" });
   #form = html("form", { class: "controls" });
+  #saved = html("span", { class: "done", role: "status" });
+  #hasShown = false;
   #body = new Region(html("div"));
 
   /**
@@ -54,6 +56,7 @@ class Card {
   constructor({ entrant, name }, ask) {
     this.#stop = button("Stop and save", () => ask({ do: "stop_training" }));
     this.#form.append(this.#start, html("label", {}, "minutes ", this.#minutes), this.#stop, this.#progress);
+    this.#form.append(this.#saved);
     this.#form.addEventListener("submit", event => {
       event.preventDefault();
       ask({ do: "start_training", script: entrant, minutes: this.#minutes.valueAsNumber });
@@ -68,12 +71,19 @@ class Card {
   show({ entrant, name, model }, job) {
     const own = job.entrant === entrant ? job : undefined;
     this.#form.hidden = !model?.file;
-    this.#start.disabled = job.is_running;
-    this.#stop.hidden = !own?.is_running;
+    setEnabled(this.#start, !job.is_running);
+    setShown(this.#stop, !!own?.is_running, this.#start);
+    this.#minutes.readOnly = !!own?.is_running;
+    if (own?.minutes && (own.is_running || !this.#hasShown)) this.#minutes.value = String(own.minutes);
+    this.#hasShown = true;
+    const hasSaved = own && !own.is_running && !own.error && own.history;
+    const steps = own?.history && counted(own.history.games, stepOf(own.history));
+    setText(this.#saved, hasSaved ? `Saved ${model?.file}, after ${steps}.` : "");
     this.#progress.hidden = !own?.is_running;
     this.#progress.value = own?.share ?? 0;
-    // A running job has a more recent history than the model's file.
-    const history = (own?.is_running && own.history) || model?.history;
+    // A job may have a more recent history than the model's file, which an edited script may not even load.
+    const isNewer = own?.history && (own.is_running || own.history.games > (model?.history?.games ?? 0));
+    const history = isNewer ? own.history : model?.history;
     this.#body.show([history, own?.error, model?.file, model?.exists], () => [
       own?.error && mistake(own.error),
       html("p", { class: "faint" }, prose(aboutModel(name, model))),
@@ -92,6 +102,11 @@ function aboutModel(name, model) {
   return `The games take up each save of ${model.file}, whether it is trained here or by \`plotwright train\`.`;
 }
 
+/** @param {Pick<History, "goal">} history */
+function stepOf({ goal }) {
+  return goal === "equilibrium" ? "iteration" : "game";
+}
+
 /** @param {string} unit */
 function titleOf(unit) {
   if (unit.startsWith("Elo ")) return "Elo";
@@ -101,7 +116,7 @@ function titleOf(unit) {
 
 /** @param {History} history */
 function drawHistory({ goal, games, moves, unit, curve: points }) {
-  const counts = goal === "equilibrium" ? "iteration" : "game";
+  const counts = stepOf({ goal });
   const last = points.at(-1);
   const lately = last ? `; lately ${withError(last.mean, last.stderr)} ${unit}` : "";
   const learnedFrom = points.map(point => point.games);

@@ -3,6 +3,7 @@
 import { drawBoard } from "#parts/board.js";
 import { button, fill, html, prose, scroller } from "#parts/dom.js";
 import { counted, whole } from "#parts/format.js";
+import { roveWithin } from "#parts/keys.js";
 import { amount } from "#workbench/widgets.js";
 
 /** @import { Candidate, Reasons } from "#workbench/data.js" */
@@ -28,12 +29,15 @@ export class Ranking {
   /**
    * @param {Reasons["kind"][]} previewedKinds the kinds of board that preview the best move without a click
    * @param {() => void} onChoice
-   * @param {() => void} onTouch called when the pointer is pressed on the list of moves
+   * @param {() => void} onTouch called when the user reaches into the list of moves
    */
   constructor(previewedKinds, onChoice, onTouch = () => {}) {
     this.#previewedKinds = previewedKinds;
     this.#onChoice = onChoice;
     this.#list.addEventListener("pointerdown", onTouch);
+    this.#list.addEventListener("keydown", event => ["ArrowUp", "ArrowDown"].includes(event.key) && onTouch());
+    roveWithin(this.#list);
+    roveWithin(this.#detail);
   }
 
   /**
@@ -65,7 +69,8 @@ export class Ranking {
   boardChosen() {
     const move = this.#reasons?.moves[this.#chosen];
     if (!this.#reasons || !move) return undefined;
-    const boards = [this.#reasons.before, move.board, ...move.line.map(step => step.board ?? "")];
+    const { before } = this.#reasons;
+    const boards = [before, move.board ?? before, ...move.line.map(step => step.board ?? "")];
     return { board: boards[this.#step], before: boards[Math.max(0, this.#step - 1)] };
   }
 
@@ -95,7 +100,7 @@ export class Ranking {
     // Among moves of equal search depth, compare the top move with the one played, and otherwise with the best.
     const peers = moves.filter(peer => peer !== move && peer.depth === move.depth);
     const other = (this.#chosen === 0 && peers.find(peer => peer.is_played)) || peers.at(0);
-    const steps = [{ label: "before", board: "" }, move, ...move.line].map(({ label, board }, step) =>
+    const steps = [{ label: "before", board: "" }, { ...move, board: "" }, ...move.line].map(({ label, board }, step) =>
       button(label, () => this.#choose(this.#chosen, step), { disabled: board === null }),
     );
     fill(
@@ -113,7 +118,10 @@ export class Ranking {
  * @param {number} pressed
  */
 function markPressed(buttons, pressed) {
-  for (const [index, each] of buttons.entries()) each.setAttribute("aria-pressed", String(index === pressed));
+  for (const [index, each] of buttons.entries()) {
+    each.setAttribute("aria-pressed", String(index === pressed));
+    each.setAttribute("tabindex", index === pressed ? "0" : "-1");
+  }
 }
 
 /**
@@ -160,6 +168,7 @@ function moveButton(reasons, move, choose) {
  * @param {Candidate} move
  */
 function thumbnail({ kind, columns, before }, move) {
+  if (move.board === null) return false;
   const rows = move.board.split("\n");
   if (kind === "blocks") {
     const top = Math.min(rows.findIndex(row => /[A-Z]/.test(row)) - 1, rows.length - THUMBNAIL_ROWS);
@@ -195,7 +204,7 @@ function sharesTable(move, rival) {
     );
   });
   const heads = ["", "reading × weight", "share", other && `vs #${other.rank}`].map(
-    title => title !== undefined && html("th", { scope: "col" }, title),
+    title => title !== undefined && (title ? html("th", { scope: "col" }, title) : html("td")),
   );
   const total = html(
     "tr",

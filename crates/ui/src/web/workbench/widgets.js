@@ -1,6 +1,6 @@
 // Widgets and formatting that the workbench's views share.
 
-import { fill, html } from "#parts/dom.js";
+import { button, fill, html } from "#parts/dom.js";
 
 /** @import { Child } from "#parts/dom.js" */
 
@@ -37,14 +37,7 @@ export class Dropdown {
    */
   constructor(label, onChoice) {
     this.element = html("select", { "aria-label": label });
-    let isPointedAt = false;
-    this.element.addEventListener("pointerdown", () => (isPointedAt = true));
-    this.element.addEventListener("blur", () => (isPointedAt = false));
-    this.element.addEventListener("change", () => {
-      onChoice(this.element.value);
-      // After a choice by mouse, give up the focus so that key presses go to the game.
-      if (isPointedAt) this.element.blur();
-    });
+    this.element.addEventListener("change", () => onChoice(this.element.value));
     this.#region = new Region(this.element);
   }
 
@@ -57,6 +50,27 @@ export class Dropdown {
       html("option", { value, selected: value === chosen }, label);
     this.#region.show([options, chosen], () => options.map(option));
   }
+}
+
+/**
+ * Asks before something is thrown away. Resolves to whether the user agreed.
+ * @param {string} question
+ * @param {string} yes
+ * @returns {Promise<boolean>}
+ */
+export function confirmed(question, yes) {
+  const answer = (/** @type {string} */ label) => button(label, () => dialog.close(label));
+  const answers = html("div", { class: "controls" }, answer("Keep playing"), answer(yes));
+  /** @type {HTMLDialogElement} */
+  const dialog = html("dialog", { "aria-label": question }, html("p", {}, question), answers);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise(resolve => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === yes);
+    });
+  });
 }
 
 /**

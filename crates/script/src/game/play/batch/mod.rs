@@ -354,7 +354,7 @@ impl MoveBatch for Batch {
 
     fn grid(&self, lane: usize) -> Result<Grid> {
         let lane = self.lane_to(Moment::After, lane);
-        let drawing = self.game().program.draw(self.board(lane)?.seen());
+        let drawing = self.game().program.draw(self.board(lane)?.seen(), self.seat);
         Ok(Grid::of_text(&drawing.map_err(|error| self.fail(lane, error))?))
     }
 }

@@ -1,11 +1,13 @@
 //! Converts the live games to JSON for `workbench/games.js`.
 
 use plotwright_arena::controller::Offer;
-use plotwright_core::{Cell, Contest, Grid, Key, Move, Panel, Result, Rules};
+use plotwright_core::{Contest, Key, Panel, Result, Rules};
 use serde_json::{Value, json};
 
+use super::offers;
 use crate::format::step_name;
 use crate::live::LiveGames;
+use crate::picture::SeatNames;
 use crate::web::board;
 use crate::web::board::BoardKind;
 
@@ -32,19 +34,23 @@ pub fn setup(rules: &Rules) -> Value {
     })
 }
 
-pub fn scene(games: &LiveGames) -> Value {
+/// The `games` topic.
+pub fn games(games: &LiveGames) -> Value {
     let LiveGames { controller, game, frame, speed, .. } = games;
     let rules = controller.rules();
     let contest = rules.properties().contest;
     let mut strategies = controller.series().contestants.iter().filter_map(|contestant| contestant.strategy());
+    let names = seat_names(games);
     let has_blows = contest == Contest::Survival && frame.seats.len() > 1;
     json!({
         // The seed is sent as a string, because a JavaScript number holds only 53 bits.
         "seed": game.seed.to_string(),
         "game": frame.game,
         "unit": step_name(&controller.series().config),
+        "opening": controller.series().config.opening,
+        "chapter": heading(games).map(board::word_for_a_chapter),
         "players": game.seats,
-        "seats": (0..frame.seats.len()).map(|seat| live_seat(games, seat)).collect::<Value>(),
+        "seats": (0..frame.seats.len()).map(|seat| live_seat(games, seat, &names)).collect::<Value>(),
         "blows": has_blows.then_some(&frame.blows),
         "has_plots": strategies.any(|strategy| !strategy.declarations().plots.is_empty()),
         "is_shared": contest != Contest::Race,
@@ -58,27 +64,42 @@ pub fn scene(games: &LiveGames) -> Value {
     })
 }
 
+pub fn heading(games: &LiveGames) -> Option<&str> {
+    board::heading(games.frame.seats.iter().map(|seat| &seat.panel))
+}
+
+pub fn seat_names(games: &LiveGames) -> SeatNames {
+    SeatNames::of(games.frame.seats.iter().enumerate().map(|(index, seat)| (&seat.panel, name_of(games, index))))
+}
+
+fn name_of(games: &LiveGames, seat: usize) -> &str {
+    let is_alone = games.game.seats.iter().filter(|seat| seat.is_human && !seat.is_stand_in).count() == 1;
+    if games.game.seats[seat].is_human && is_alone { "you" } else { &games.game.seats[seat].name }
+}
+
 /// One seat, in the format of `Seat` in `parts/seats.js`.
-pub fn seat(name: &str, panel: &Panel) -> Value {
-    let kind = BoardKind::of(&panel.grid);
+pub fn seat(name: &str, panel: &Panel, names: &SeatNames) -> Value {
+    let kind = BoardKind::of_panel(panel);
     json!({
         "name": name,
         "kind": kind,
         "columns": panel.grid.0.first().map_or(0, Vec::len),
-        "board": kind.text(&panel.grid),
+        "board": kind.board_of(panel, names),
+        "description": panel.scene.is_some().then(|| panel.grid.lines().join("\n")),
+        "colour": board::colour(panel),
         "readouts": panel.readouts,
         "plot": "",
         "result": "",
     })
 }
 
-fn live_seat(games: &LiveGames, index: usize) -> Value {
+fn live_seat(games: &LiveGames, index: usize, names: &SeatNames) -> Value {
     let info = &games.game.seats[index];
     let frame = &games.frame.seats[index];
     let mut panel = frame.panel.clone();
     panel.readouts.extend(games.extra_readouts(index));
-    let name = if info.is_human { "you" } else { &info.name };
-    let mut shown = seat(&if info.is_stand_in { format!("({name})") } else { name.to_owned() }, &panel);
+    let name = name_of(games, index);
+    let mut shown = seat(&if info.is_stand_in { format!("({name})") } else { name.to_owned() }, &panel, names);
     shown["plot"] = frame.plot.as_str().into();
     if !info.is_stand_in {
         shown["result"] = games.result_of(index).unwrap_or_default().into();
@@ -87,28 +108,11 @@ fn live_seat(games: &LiveGames, index: usize) -> Value {
 }
 
 fn offered(offer: &Offer, rules: &Rules) -> Result<Value> {
-    let position = &offer.view.position;
-    let has_shapes = !rules.info().shapes.is_empty();
-    let described = |&mv: &Move| {
-        let outline = if has_shapes { outline_in(&position.draw_plan(offer.view.seat, mv)?.grid) } else { Vec::new() };
-        Ok(json!({ "mv": mv, "name": position.move_name(mv)?, "outline": outline }))
-    };
+    let turn = offer.view.turn();
     Ok(json!({
         "seat": offer.seat,
-        "moves_made": position.moves_made(offer.view.seat),
-        "moves": offer.moves.iter().map(described).collect::<Result<Value>>()?,
+        "moves_made": turn.position.moves_made(turn.seat),
+        "moves": offers::described(turn, &offer.moves, rules)?,
+        "slots": rules.info().shapes.is_empty().then(|| offers::slots(rules)),
     }))
-}
-
-/// The column, row and letter of each cell that is an outline.
-fn outline_in(grid: &Grid) -> Vec<Value> {
-    let mut cells = Vec::new();
-    for (y, row) in grid.0.iter().enumerate() {
-        for (x, cell) in row.iter().enumerate() {
-            if let Cell::Outline(colour) = cell {
-                cells.push(json!([x, y, board::letter(*colour).to_ascii_uppercase()]));
-            }
-        }
-    }
-    cells
 }

@@ -1,14 +1,30 @@
 //! A game-independent description of what to draw. The terminal and the report render it without knowing the game.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use crate::scene::{Rgb, Scene};
 
 /// One seat's part of the screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Panel {
     pub grid: Grid,
     pub readouts: Vec<Readout>,
+    /// What to show in place of `grid` where there are pictures. Only a match fills this in.
+    #[serde(skip)]
+    pub scene: Option<Arc<Scene>>,
+    /// `None` unless the game has scenes.
+    #[serde(skip)]
+    pub seat_colour: Option<SeatColour>,
+}
+
+/// The number that the game gives a seat, and the colour of that seat in its scenes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SeatColour {
+    pub seat: usize,
+    pub colour: Rgb,
 }
 
 /// A labelled value beside the board, such as the score.
@@ -34,7 +50,7 @@ pub enum Look {
 
 /// The drawing that a letter stands for, such as a Tetris piece.
 #[derive(Clone, Debug)]
-pub struct Shape {
+pub struct PieceShape {
     pub letter: char,
     pub grid: Grid,
 }
@@ -70,6 +86,12 @@ pub enum Colour {
     Blue,
     Green,
     Red,
+}
+
+impl Panel {
+    pub fn new(grid: Grid, readouts: Vec<Readout>) -> Self {
+        Self { grid, readouts, ..Self::default() }
+    }
 }
 
 impl Readout {

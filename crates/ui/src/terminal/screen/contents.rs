@@ -9,7 +9,7 @@ use crate::live::LogEntry;
 const CANDIDATES_SHOWN: usize = 4;
 
 #[derive(Clone, Debug, Default)]
-pub struct Scene {
+pub struct Screen {
     /// The rules, the game's number and its seed.
     pub title: String,
     /// The text at the top right, such as "paused" or the speed.
@@ -66,7 +66,7 @@ impl Reasons {
     }
 }
 
-impl Scene {
+impl Screen {
     /// The boards and their readouts as plain text without escape codes, for output that is not a terminal.
     pub fn plain_text(&self) -> String {
         let block = |seat: &SeatDisplay| {
