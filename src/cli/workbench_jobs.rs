@@ -83,7 +83,9 @@ impl BackgroundJobs for WorkbenchJobs {
             own.show_training(progress.share_spent(), &progress.history());
             own.should_continue()
         }));
+        let own = job.clone();
+        train.on_saved = Some(Arc::new(move |history| own.show_saved(history)));
         let _saving = console::allow_time_to_stop();
-        train.train(script.clone()).map(|trained| job.show_saved(trained.games))
+        train.train(script.clone()).map(drop)
     }
 }

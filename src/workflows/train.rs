@@ -41,10 +41,13 @@ pub struct Train {
     pub(crate) test_games: Option<u64>,
     /// Called periodically with the training's progress. Training stops if it returns false.
     pub(crate) on_tick: Option<OnTick>,
+    /// Called when training has ended, and the model is in its file.
+    pub(crate) on_saved: Option<OnSaved>,
     pub(crate) options: Options,
 }
 
 type OnTick = Arc<dyn Fn(&plotwright_learn::Progress) -> bool + Send + Sync>;
+type OnSaved = Arc<dyn Fn(&plotwright_model::History) + Send + Sync>;
 
 /// The result of a [`Train`]. It displays as the command prints it.
 #[derive(Clone, Debug)]
@@ -63,7 +66,15 @@ impl Train {
     /// Prepares to train `script`, by default for one minute.
     pub fn new(script: impl Into<Entrant>) -> Self {
         let (entry, budget) = (script.into().0, time_budget(DEFAULT_MINUTES));
-        Self { entry, budget, rivals: Vec::new(), test_games: None, on_tick: None, options: Options::default() }
+        Self {
+            entry,
+            budget,
+            rivals: Vec::new(),
+            test_games: None,
+            on_tick: None,
+            on_saved: None,
+            options: Options::default(),
+        }
     }
 
     setters! {
@@ -135,6 +146,7 @@ impl Train {
                 true
             }
         })?;
+        self.on_saved.iter().for_each(|on_saved| on_saved(&history));
         let seconds = started.elapsed().as_secs_f64();
         let file = output.path.to_string_lossy();
         let cancelled = |message: String| Err(Error::new(ErrorKind::Cancelled, message));

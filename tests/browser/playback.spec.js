@@ -114,18 +114,18 @@ test("a race shows both boards at the same move, or one alone", async ({ page })
   await expect(page.locator(".place")).toHaveText(/^move 0 of/);
 });
 
-test("a held arrow key changes the address once, and Space plays after a click on a button", async ({ page }) => {
+test("a held arrow key changes the address seldom, and Space plays after a click on a button", async ({ page }) => {
   await open(page, "race", "#/game/1");
-  const changes = await page.evaluate(async () => {
+  const changes = await page.evaluate(() => {
     let count = 0;
     const replace = history.replaceState.bind(history);
     history.replaceState = (...all) => ++count && replace(...all);
     const press = new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true });
     for (let step = 0; step < 120; step++) document.body.dispatchEvent(press);
-    while (count === 0) await new Promise(done => setTimeout(done, 50));
     return count;
   });
-  expect(changes).toBe(1);
+  expect(changes).toBeLessThan(30);
+  await expect(page).toHaveURL(/#\/game\/1\/120$/);
   await page.getByRole("button", { name: "step back" }).click();
   await page.keyboard.press(" ");
   await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();

@@ -119,7 +119,7 @@ test("a double click is one move, the buttons stay in place, and a check is call
 });
 
 test("hold'em steps by hand", async ({ bench, page }) => {
-  await bench.open("caller prudent");
+  await bench.open("caller raiser");
   await page.getByLabel("speed").selectOption("-3");
   await bench.click("Pause");
   const table = page.locator(".scene").first();
@@ -127,7 +127,7 @@ test("hold'em steps by hand", async ({ bench, page }) => {
     await bench.click(`${step} hand`);
     await expect(table).toContainText(`hand ${hand} of 100`);
   }
-  await expect(table).toContainText(/(caller|prudent) won \d+ last hand|split pot/);
+  await expect(table).toContainText(/(caller|raiser) won \d+ last hand|split pot/);
 });
 
 test("keys play after a click on a tab", async ({ bench, page }) => {

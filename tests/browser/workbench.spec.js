@@ -12,8 +12,8 @@ for (const [line, board] of [
   ["mine.rhai brawler --rules battle", ".well"],
   ["dt10 bcts dt20 mine.rhai --rules tetrio", ".well"],
   ["corner greedy", ".tiles"],
-  ["centrist random_column", ".marks"],
-  ["prudent caller", ".words"],
+  ["centrist random_column", ".scene"],
+  ["prudent caller", ".scene"],
 ]) {
   test(`${line}: it plays, pauses, steps both ways and gives its reasons`, async ({ bench, page }) => {
     await bench.open(line);
@@ -104,6 +104,7 @@ test("a slider that makes the script fail costs it no game and no version", asyn
   await page.getByLabel("n value", { exact: true }).fill("2");
   await expect(page.getByRole("alert")).toHaveCount(0);
   await expect(page.locator(".place")).toContainText("game 1,");
+  await page.getByLabel("n value", { exact: true }).blur();
   await page.keyboard.press(" ");
   await expect(page.getByRole("button", { name: "Play", exact: true })).toBeVisible();
 });
@@ -186,8 +187,8 @@ test("tiles are drawn, and a game that is a script is set up by its moves", asyn
 
   await bench.open("connoisseur", "#position");
   await page.locator("textarea").fill("1 7 1 7");
-  await expect(page.locator(".stage circle.second")).toHaveCount(2);
-  await page.mouse.click(...(await bench.cell(".marks", 0, 0)));
+  await expect(page.locator(".stage .scene")).toHaveAttribute("aria-label", /O[^O]+O/);
+  await bench.touch(0, 0);
   await expect(page.locator("textarea")).toHaveValue("1 7 1 7 1");
   await expect(moves(page).first().locator("span.label")).toHaveText("1");
 });

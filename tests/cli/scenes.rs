@@ -3,7 +3,7 @@
 use crate::Desk;
 
 const SHAPES: &str = include_str!("../data/shapes.game.rhai");
-const RULES: &str = "fn start() { #{ left: 3 } } fn moves(state) { 0..min(state.left, 2) } \
+const RULES: &str = "const SEATS = 1; fn start() { #{ left: 3 } } fn moves(state) { 0..min(state.left, 2) } \
                      fn play(state, move) { #{ left: state.left - 1 } } fn payoff(state, seat) { 0 }\n";
 
 fn frames_of(desk: &Desk, name: &str) -> Vec<gif::Frame<'static>> {

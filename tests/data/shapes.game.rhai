@@ -1,4 +1,6 @@
 //! A game that shows each kind of shape. It ends with the move 9.
+const SEATS = 1;
+
 fn start() { #{ last: -1 } }
 
 fn moves(state) { if state.last == 9 { [] } else { 0..10 } }

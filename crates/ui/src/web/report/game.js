@@ -7,8 +7,15 @@ import { address, link } from "#report/addresses.js";
 import { clipsOf, gameNumbered, report } from "#report/data.js";
 import { gamesTable, namesOf, outcomeOf, replayCommand } from "#report/games.js";
 
-/** The address follows the player only once it has rested, since Safari refuses a page that changes it often. */
-const ADDRESS_DELAY = 350;
+/**
+ * Safari refuses a page that changes its address 100 times in half a minute. So after this many changes in that time,
+ * the address follows the player only once it has rested.
+ */
+const QUICK_CHANGES = 25;
+const HALF_A_MINUTE = 30_000;
+const MILLISECONDS_OF_REST = 500;
+/** When the address was last changed at once. @type {number[]} */
+let changes = [];
 
 /** @type {import("#report/addresses.js").View} */
 export async function gameView(parts, signal) {
@@ -35,7 +42,14 @@ export async function gameView(parts, signal) {
   signal.addEventListener("abort", () => clearTimeout(timer));
   const onPause = (/** @type {number} */ at) => {
     clearTimeout(timer);
-    timer = setTimeout(() => history.replaceState(history.state, "", address("game", number, at)), ADDRESS_DELAY);
+    const follow = () => history.replaceState(history.state, "", address("game", number, at));
+    changes = changes.filter(time => Date.now() - time < HALF_A_MINUTE);
+    if (changes.length < QUICK_CHANGES) {
+      changes.push(Date.now());
+      follow();
+    } else {
+      timer = setTimeout(follow, MILLISECONDS_OF_REST);
+    }
   };
   const step = Number(parts[1]) || 0;
   const player = new Player({ clips, sides, shapes: new Map(report.shapes) }, { step, onPause, signal });

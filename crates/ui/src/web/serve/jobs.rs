@@ -68,9 +68,12 @@ impl JobHandle {
         });
     }
 
-    /// Publishes the count of games in the model that was saved, which is a little past that of the last progress.
-    pub fn show_saved(&self, games: u64) {
-        self.change(|state| state.pointer_mut("/history/games").into_iter().for_each(|count| *count = games.into()));
+    /// Says that training has ended, and that its model is in its file.
+    pub fn show_saved(&self, history: &History) {
+        self.change(|state| {
+            state["is_saved"] = true.into();
+            state["history"] = json!(history);
+        });
     }
 
     /// A log that shows on the page why a script failed to load, until the script is fixed.

@@ -73,7 +73,7 @@ export class Controls {
 
   async nextGame() {
     const games = this.#games;
-    const isUnderWay = games && !games.has_ended && games.place.last > games.place.first;
+    const isUnderWay = games && !games.has_ended && hasMoves(games);
     if (games?.is_last) return;
     if (await this.#mayAbandon(isUnderWay, "Abandon this game?", "Next game")) this.#ask({ do: "next_game" });
   }
@@ -84,7 +84,7 @@ export class Controls {
     const index = Number(list.value);
     setShown(this.#start, false, list);
     if (!games || index === games.lineup) return;
-    const hasBegun = games.game > 1 || games.place.last > games.place.first;
+    const hasBegun = games.game > 1 || hasMoves(games);
     if (await this.#mayAbandon(hasBegun, "Abandon these games and their score?", "Change players")) {
       this.#ask({ do: "lineup", index });
     } else {
@@ -142,4 +142,9 @@ export class Controls {
   #seek(moment) {
     this.#ask({ do: "seek", moment }, "seek");
   }
+}
+
+/** @param {Games} games */
+function hasMoves({ place }) {
+  return place.step > 0 || place.is_past;
 }

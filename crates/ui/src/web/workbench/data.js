@@ -168,7 +168,8 @@
 /** @typedef {{ rank: "wins" | "score", rungs: Rung[], games: number, is_resting: boolean }} Ladder */
 /** @typedef {{ is_running: boolean, error?: string | null, mistakes?: Record<string, string | null> }} Job */
 /** @typedef {Job & { ladder?: Ladder }} LadderJob */
-/** @typedef {Job & { entrant?: number, minutes?: number, share?: number, history?: History }} TrainingJob */
+/** @typedef {{ entrant?: number, minutes?: number, share?: number, history?: History, is_saved?: true }} Run */
+/** @typedef {Job & Run} TrainingJob */
 /** @typedef {{ tone: "plain" | "good" | "warning" | "bad", text: string }} LogEntry */
 
 /**

@@ -76,7 +76,7 @@ class Card {
     this.#minutes.readOnly = !!own?.is_running;
     if (own?.minutes && (own.is_running || !this.#hasShown)) this.#minutes.value = String(own.minutes);
     this.#hasShown = true;
-    const hasSaved = own && !own.is_running && !own.error && own.history;
+    const hasSaved = own?.is_saved && !own.is_running;
     const steps = own?.history && counted(own.history.games, stepOf(own.history));
     setText(this.#saved, hasSaved ? `Saved ${model?.file}, after ${steps}.` : "");
     this.#progress.hidden = !own?.is_running;
