@@ -147,9 +147,9 @@ fn draw(state) {
 fn scene(view, seat) {
     let far = SIZE - 0.15;
     let shapes = [
-        #{ shape: "table", at: [-1.7, -0.8], size: [1.5 * SIZE + 3, 0.866 * SIZE + 2.4], colour: "brown" },
+        #{ shape: "table", at: [-1.7, -0.8], size: [1.5 * SIZE + 2.8, 0.866 * SIZE + 2.4], colour: "brown" },
         #{ shape: "hexes", size: SIZE, columns: LETTERS, rows: (0..SIZE).map(|row| row + 1) },
-        [-0.85, far].map(|y| #{ shape: "line", at: [0, y], to: [SIZE - 1, y], seat: 0 }),
+        [-0.85, far].map(|y| #{ shape: "line", at: [x_of(y), y], to: [x_of(y) + SIZE - 1, y], seat: 0 }),
         [-0.85, far].map(|x| #{ shape: "line", at: [x, 0], to: [x, SIZE - 1], seat: 1 }),
     ];
     for (stone, cell) in view.cells {
@@ -159,6 +159,9 @@ fn scene(view, seat) {
     if view.winner != NONE { shapes += winning_chain(view); }
     shapes
 }
+
+// The bars of Black's sides lie straight above and below the board's first and last rows.
+fn x_of(y) { if y < 0 { 0.425 } else { -0.425 } }
 
 // The links of a shortest chain between the winner's sides, found by spreading out from the first side.
 fn winning_chain(state) {

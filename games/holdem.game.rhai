@@ -465,6 +465,7 @@ const CLASSES = [
     "a high card", "a pair", "two pairs", "three of a kind", "a straight", "a flush", "a full house", "four of a kind",
     "a straight flush",
 ];
+const NO_LAST_HAND = #{ shape: "label", at: [3.5, 5.5], size: 0.8, colour: "grey", text: "no hand has ended yet" };
 
 // The seat sits at the bottom of the table. Under it lies the last hand.
 fn scene(view, seat) {
@@ -473,7 +474,7 @@ fn scene(view, seat) {
         #{ shape: "heading", text: `hand ${min(view.hand + 1, OPTIONS.hands)} of ${OPTIONS.hands}` },
         #{ shape: "table", size: [8, 5] },
         #{ shape: "table", at: [0, 5.15], size: [8, 1.75], colour: "#2a3244" },
-        if view.hand > 0 { last_hand(view, seat) },
+        if view.hand > 0 { last_hand(view) } else { NO_LAST_HAND },
     ];
     for owner in 0..2 {
         let y = if owner == seat { 3.55 } else { 0.45 };
@@ -522,7 +523,7 @@ fn history(state) {
     lines
 }
 
-fn last_hand(state, seat) {
+fn last_hand(state) {
     let cards = state.last_cards;
     let winner = state.last_winner;
     let label = #{ shape: "label", at: [3.5, 5], size: 0.8, text: "the last hand was a split pot" };
@@ -533,8 +534,9 @@ fn last_hand(state, seat) {
         label.text = `won ${state.last_pot} last hand, ${how}`;
     }
     if cards[0] == UNKNOWN { return label; }
-    // The seat's own cards, the board, and the rival's.
-    [label] + [[2 * seat, 2, 0.1], [FIRST_OF_BOARD, 5, 2.2], [2 - 2 * seat, 2, 6.25]].map(|part| {
+    // Seat 0's cards, the board, and seat 1's. A dot of each seat's colour lies beside its own.
+    let dots = [-0.22, 7.22].map(|x, owner| #{ shape: "disc", at: [x, 5.8], size: 0.4, seat: owner });
+    [label, dots] + [[0, 2, 0.35], [FIRST_OF_BOARD, 5, 2.2], [2, 2, 6]].map(|part| {
         cards_at(cards.extract(part[0], part[1]), part[2], 5.8, 0.65)
     })
 }

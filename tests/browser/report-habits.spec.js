@@ -16,7 +16,7 @@ test("Back returns to the search, the order and the place that were left", async
   const top = await page.evaluate(() => scrollY);
   await link.click();
   await expect(page.getByRole("heading", { name: /number/ })).toBeVisible();
-  await page.goBack();
+  await page.evaluate(() => history.back());
   await expect(page.getByRole("searchbox")).toHaveValue("pupil ");
   await expect(page.locator("[aria-sort]")).toHaveText("won");
   await expect.poll(() => page.evaluate(() => scrollY)).toBeCloseTo(top, -1);

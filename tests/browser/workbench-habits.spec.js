@@ -136,7 +136,8 @@ test("training keeps its minutes over a reload, and says what it saved", async (
   const script = tuples => `const GAME = "2048"; const MODEL = #{ file: "m", tuples: ${tuples} };`;
   bench.write("mine.rhai", script("[[0, 1]]"));
   await bench.open("mine.rhai", "#training");
-  await page.getByLabel("minutes").fill("77");
+  await page.getByLabel("minutes").press("ControlOrMeta+a");
+  await page.keyboard.type("77");
   await bench.click("Train");
   await expect(page.locator(".learned")).toBeVisible();
   await page.reload();

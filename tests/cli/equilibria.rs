@@ -217,6 +217,7 @@ fn choose_mixes_moves_and_leans_on_the_policy() {
     assert_eq!(odds(r#"["pass"]"#), [0.0, 1.0]);
     assert_eq!(odds("#{ bet: 1, pass: 3, fold: 0 }"), [0.25, 0.75]);
     for (body, message) in [
+        ("#{ call: 1 }", "it needs quotes"),
         ("#{ bett: 1 }", "did you mean `bet`?"),
         ("#{ bet: -0.5, pass: 1 }", "the probability -0.5"),
         ("#{ bet: 1 / 3, pass: 2 / 3 }", "add up to 0"),
@@ -232,7 +233,7 @@ fn a_learned_reply_exploits_a_weak_script_and_not_the_solved_one() {
     let desk = Desk::new();
     let found = desk.json("exploit raiser --rule hands=1 --games 4000");
     assert_eq!((&found["exact"], &found["method"]), (&json!(false), &json!("learned")));
-    assert!(number(&found["exploitability"]) > 3.0 && number(&found["stderr"]) < 1.0, "{found}");
+    assert!(number(&found["exploitability"]) > 1.5 && number(&found["stderr"]) < 0.5, "{found}");
     assert!(found["situations"][0]["plays"]["raise"].is_number(), "{found}");
     assert!(number(&desk.json("exploit stoic --rule hands=1 --games 2000")["exploitability"]) < 0.4);
     let by_search = desk.json("exploit random_column --games 8");

@@ -15,6 +15,8 @@ fn frames_of(desk: &Desk, name: &str) -> Vec<gif::Frame<'static>> {
 fn check_points_at_a_scene_that_is_malformed_too_large_or_has_an_illegal_move() {
     let desk = Desk::new();
     for (body, message) in [
+        (r#"[#{ shape: "piece", at: [0, 0] }]"#, "lacks `text`"),
+        (r#"[#{ shape: "cell", at: [0, 0], move: "0" }]"#, "`move` is \"0\""),
         ("7", "not an array of shapes"),
         ("[7]", "7 among its shapes"),
         (r#"[#{ shape: "disk", at: [0, 0] }]"#, "did you mean `disc`?"),
@@ -29,7 +31,10 @@ fn check_points_at_a_scene_that_is_malformed_too_large_or_has_an_illegal_move() 
         (r#"[#{ shape: "grid", size: [200, 200] }]"#, "limit of 20,000"),
         (r#"let text = ""; text.pad(201, "a"); [#{ shape: "caption", text: text }]"#, "limit of 200 characters"),
         (r#"[#{ shape: "cell", at: [0, 0], move: 1 }]"#, "the move 1, which is not legal"),
-        (r#"[#{ shape: "piece", at: [0, 0], moves: [#{ move: 5, to: [1, 1] }] }]"#, "the move 5, which is not legal"),
+        (
+            r#"[#{ shape: "piece", at: [0, 0], text: "K", moves: [#{ move: 5, to: [1, 1] }] }]"#,
+            "the move 5, which is not legal",
+        ),
     ] {
         desk.write("mine.game.rhai", format!("{RULES}fn scene(view, seat) {{ {body} }}"));
         desk.fails(1, "check mine.game.rhai", message);
@@ -110,5 +115,5 @@ fn any_game_is_written_as_a_gif_an_svg_and_a_page() {
 fn a_game_that_a_release_stored_is_pictured() {
     let desk = Desk::new();
     desk.run(&format!("replay '{}/tests/stored/v1/battle' 1 --svg a.svg", crate::ROOT));
-    assert!(desk.read("a.svg").contains(": won"));
+    assert!(["dt10: ", "tactician: ", "pieces 60"].iter().all(|text| desk.read("a.svg").contains(text)));
 }

@@ -130,6 +130,12 @@ pub fn place_numbers(standings: &Standings) -> Vec<(usize, bool)> {
     places
 }
 
+/// The moves of the random opening. Where seats move at once, each of its turns has a move of every seat.
+pub fn opening_moves(config: &MatchConfig) -> u64 {
+    let properties = config.rules.properties();
+    u64::from(config.opening) * if properties.has_joint_moves { *properties.seats.start() as u64 } else { 1 }
+}
+
 /// The word for one step of this game: "move", unless the game has a clock with its own name for a tick.
 pub fn step_name(config: &MatchConfig) -> &'static str {
     config.rules.properties().clock.map_or("move", |clock| clock.step_name)

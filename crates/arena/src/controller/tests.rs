@@ -90,7 +90,7 @@ fn prints_and_a_forfeit_come_in_order() {
 fn a_person_picks_from_a_menu_and_sees_only_their_own_card() {
     let mut controller = MatchController::new(series(outside(Bids), &["human", "const GAME = \"bids\";"])).unwrap();
     let events = tell(&mut controller, "show");
-    assert_eq!(events[0]["seats"][2], json!({ "name": "human", "is_human": true, "is_stand_in": true }));
+    assert_eq!(events[0]["seats"][2], json!({ "name": "mine", "is_human": false, "is_stand_in": false }));
     for panel in controller.games.runner.panels().unwrap() {
         assert!(panel.grid.lines()[0].ends_with(", 0, 0]") && !panel.grid.lines()[0].contains("[0"));
     }

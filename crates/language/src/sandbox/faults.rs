@@ -35,6 +35,9 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
         (_, "−" | "–" | "—") => Some("use a plain minus sign (-): a word processor has changed this one"),
         (_, "\u{a0}") => Some("this is a no-break space; type an ordinary one"),
         (_, "eval") => Some("scripts may not use `eval`"),
+        (ParseErrorType::Reserved(_), _) if line_from.trim_start_matches(word).trim_start().starts_with(':') => {
+            Some("as a key of a map it needs quotes, as in `#{ \"call\": 1 }` and `odds[\"call\"]`")
+        }
         _ if hint.is_some() => hint,
         (ParseErrorType::ExprExpected(wanted), _) if wanted.contains("literal") => {
             Some("a case must be written out, as in `3 =>`; for a constant, write `if x == LIMIT { ... } else { ... }`")

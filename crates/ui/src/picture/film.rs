@@ -10,7 +10,7 @@ use plotwright_core::{End, Result, cancel, limits};
 use super::drawing::Drawing;
 use super::sheet::{self, SeatOnSheet};
 use super::{gif, svg};
-use crate::format::{result_word, step_name};
+use crate::format::{opening_moves, result_word, step_name};
 
 /// How long a frame lasts, in a game that people think about, and in Tetris or 2048.
 const SLOW_FRAME: Duration = Duration::from_millis(600);
@@ -84,7 +84,7 @@ impl<'a> Film<'a> {
     }
 
     fn place(&self, step: u64) -> String {
-        let [step, last] = [step, self.steps].map(|steps| grouped(steps + u64::from(self.config.opening)));
+        let [step, last] = [step, self.steps].map(|steps| grouped(steps + opening_moves(self.config)));
         format!("{} {step} of {last}", step_name(self.config))
     }
 }

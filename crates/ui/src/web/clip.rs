@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::assets::packed;
 use super::board::{self, BoardKind};
-use crate::format::{plot_shares, step_name};
+use crate::format::{opening_moves, plot_shares, step_name};
 use crate::picture::SeatNames;
 
 /// The game time between two frames, in a real-time game.
@@ -95,8 +95,8 @@ impl<'a> Clip<'a> {
     }
 
     fn count_as_earlier(&mut self, attacks: &[AttackEvent]) {
-        for attack in attacks {
-            *self.earlier_attacks.entry([attack.from, attack.to]).or_default() += u64::from(attack.size);
+        for blow in attacks {
+            *self.earlier_attacks.entry([blow.from, blow.to]).or_default() += u64::from(blow.size);
         }
     }
 
@@ -179,7 +179,7 @@ impl<'a> Clip<'a> {
         let new_headings = self.frames.windows(2).filter(|pair| pair[0].heading != pair[1].heading);
         json!({
             "unit": step_name(self.config),
-            "opening": self.config.opening,
+            "opening": opening_moves(self.config),
             "layouts": self.first_panels.iter().zip(&self.kinds).map(layout).collect::<Value>(),
             "chapter": board::heading(&self.first_panels).map(board::word_for_a_chapter),
             "chapters": new_headings.map(|pair| pair[1].step).collect::<Value>(),
@@ -224,7 +224,7 @@ mod tests {
             let clip: Value = serde_json::from_slice(&json).unwrap();
             let lists = clip["frames"].as_array().unwrap().iter().map(|frame| &frame[1]);
             let attacks = lists.chain([&clip["outline"]["earlier"]]).flat_map(|list| list.as_array().unwrap());
-            (clip["frames"][0][0].as_u64().unwrap(), attacks.map(|attack| attack[2].as_u64().unwrap()).sum::<u64>())
+            (clip["frames"][0][0].as_u64().unwrap(), attacks.map(|blow| blow[2].as_u64().unwrap()).sum::<u64>())
         };
         let (start, total) = start_and_total(1_000_000);
         assert!(start == 0 && total > 0);

@@ -28,6 +28,7 @@ const SHAPES: [(&str, &[&str]); 15] = [
     ("button", &["text", "move"]),
 ];
 const EXAMPLE: &str = r#"a scene is an array of maps, as in `[#{ shape: "disc", at: [0, 0], seat: 0 }]`"#;
+const MOVES_OF_A_PIECE: &str = "an array of maps such as `#{ move: 7, to: [2, 3] }`";
 const DEEPEST_ARRAY: usize = 16;
 /// A card is this much taller than it is wide.
 const CARD_HEIGHT: f32 = 1.4;
@@ -86,7 +87,7 @@ impl Reader<'_> {
             "table" => Kind::Table,
             "cell" => Kind::Cell,
             "disc" => Kind::Disc,
-            "piece" => Kind::Piece,
+            "piece" => fields.required("text").map(|_| Kind::Piece)?,
             "card" => Kind::Card,
             "die" => Kind::Die { pips: fields.pips()? },
             "counter" => Kind::Counter,
@@ -139,18 +140,20 @@ impl Reader<'_> {
         let board = Shape { kind, area, colour: colours.first().copied(), words: Words::default(), targets: vec![] };
         self.written.scene.shapes.push(board);
 
-        let away = if is_hexagonal { 1.5 } else { 0.9 };
+        let (beside, below) = if is_hexagonal { (1.5, 1.25) } else { (0.9, 0.9) };
         for (column, text) in fields.labels("columns", columns)?.into_iter().enumerate() {
-            self.add_label(lattice.point(column as f32, size[1] - 1.0 + away), text);
+            self.add_label(lattice.point(column as f32, size[1] - 1.0).moved(0.0, below), text);
         }
         for (row, text) in fields.labels("rows", rows)?.into_iter().enumerate() {
-            self.add_label(lattice.point(-away, row as f32), text);
+            self.add_label(lattice.point(-beside, row as f32), text);
         }
         Ok(())
     }
 
     fn add_label(&mut self, centre: Point, text: String) {
-        let (area, words) = (Area::around(centre, 0.85, 0.85), Words { seat: None, text });
+        // A board of hexagons is wide, and so is shown smaller.
+        let size = if self.lattice.is_hexagonal { 1.3 } else { 0.85 };
+        let (area, words) = (Area::around(centre, size, size), Words { seat: None, text });
         let label = Shape { kind: Kind::Label(Align::Centre), area, colour: None, words, targets: Vec::new() };
         self.written.scene.shapes.push(label);
     }
@@ -188,9 +191,12 @@ impl Reader<'_> {
             targets.push(Target { mv: self.add_move(mv)?, to: None });
         }
         let Some(moves) = fields.get("moves") else { return Ok(targets) };
-        let misfit = |_| wrong("moves", moves, "an array of maps such as `#{ move: 7, to: [2, 3] }`");
+        let misfit = |_| wrong("moves", moves, MOVES_OF_A_PIECE);
         for item in moves.as_array_ref().map_err(misfit)?.iter() {
             let map = item.as_map_ref().map_err(misfit)?;
+            if ["move", "to"].iter().any(|key| Fields(&map).get(key).is_none()) {
+                return Err(wrong("moves", moves, MOVES_OF_A_PIECE));
+            }
             let to = Some(self.cell_at(Fields(&map), "to")?);
             self.count_in(1)?;
             targets.push(Target { mv: self.add_move(Fields(&map).required("move")?)?, to });
@@ -226,7 +232,12 @@ impl<'a> Fields<'a> {
     }
 
     fn required(self, key: &str) -> Result<&'a Dynamic> {
-        self.get(key).ok_or_else(|| Error::script(format!("a shape that lacks `{key}`")))
+        self.get(key).ok_or_else(|| match self.0.get(key) {
+            Some(_) => {
+                Error::script(format!("a shape whose `{key}` is `()`")).help("a misspelt key of the view is `()`")
+            }
+            None => Error::script(format!("a shape that lacks `{key}`")),
+        })
     }
 
     /// The kind of shape, after a check that it takes all of these keys.
@@ -327,5 +338,6 @@ fn colour(value: &Dynamic) -> Result<Rgb> {
 }
 
 fn wrong(key: &str, value: &Dynamic, wanted: &str) -> Error {
-    Error::script(format!("a shape whose `{key}` is {}, not {wanted}", excerpt(value)))
+    let written = if value.is_string() { format!("{:?}", excerpt(value)) } else { excerpt(value) };
+    Error::script(format!("a shape whose `{key}` is {written}, not {wanted}"))
 }

@@ -5,7 +5,7 @@ use plotwright_core::{Contest, Key, Panel, Result, Rules};
 use serde_json::{Value, json};
 
 use super::offers;
-use crate::format::step_name;
+use crate::format::{opening_moves, step_name};
 use crate::live::LiveGames;
 use crate::picture::SeatNames;
 use crate::web::board;
@@ -47,7 +47,7 @@ pub fn games(games: &LiveGames) -> Value {
         "seed": game.seed.to_string(),
         "game": frame.game,
         "unit": step_name(&controller.series().config),
-        "opening": controller.series().config.opening,
+        "opening": opening_moves(&controller.series().config),
         "chapter": heading(games).map(board::word_for_a_chapter),
         "players": game.seats,
         "seats": (0..frame.seats.len()).map(|seat| live_seat(games, seat, &names)).collect::<Value>(),

@@ -7,7 +7,7 @@ import { Dropdown, Region, mistake, setText } from "#workbench/widgets.js";
 
 /** For this long after the user moves a slider, values from the server are not shown, as they may be out of date. */
 const MILLISECONDS_AHEAD = 600;
-/** A typed number counts once the typing has rested this long, so that "-2,5" on the way to "-2,500" does not. */
+/** A text with a comma counts once the typing has rested this long, so that "-2,5" on the way to "-2,500" does not. */
 const MILLISECONDS_OF_REST = 500;
 const MIN_STEPS = 100;
 const STORED_CHOICE = "script of the sliders";
@@ -186,7 +186,9 @@ class Row {
     box.addEventListener("input", () => {
       box.ariaInvalid = String(numberIn(box.value) === undefined);
       clearTimeout(rest);
-      rest = setTimeout(take, MILLISECONDS_OF_REST);
+      const isPlain = numberIn(box.value) !== undefined && !box.value.includes(",");
+      if (isPlain) take();
+      else rest = setTimeout(take, MILLISECONDS_OF_REST);
     });
     box.addEventListener("change", take);
     box.addEventListener("blur", () => this.#timer === undefined && this.#draw(this.#value));
