@@ -25,7 +25,7 @@ const flags = [
   ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
 ];
 const stdio = ["ignore", "ignore", "ignore", "pipe", "pipe"];
-const browser = spawn(config.use.launchOptions.executablePath, [...flags, address], { stdio });
+const browser = spawn(config.projects[0].use.launchOptions.executablePath, [...flags, address], { stdio });
 
 let unread = "";
 browser.stdio[4].on("data", chunk => {

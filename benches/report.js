@@ -46,7 +46,7 @@ async function secondsToOpen(browser, address, selector) {
 
 const folder = mkdtempSync(join(tmpdir(), "plotwright-bench-"));
 const plotwright = line => execFileSync(PROGRAM, line.split(" "), { cwd: folder, stdio: "ignore" });
-const browser = await chromium.launch(config.use.launchOptions);
+const browser = await chromium.launch(config.projects[0].use.launchOptions);
 writeEntrants(folder);
 for (const [name, options] of Object.entries(TOURNAMENTS)) {
   plotwright(`tournament class ${options} --seed 1 --out ${name}`);

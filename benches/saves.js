@@ -11,7 +11,7 @@ import { serveCopyOf } from "./served.js";
 const SAVES = 40;
 const STRATEGIES = ["tactician", "duelist", "expectimax", "connoisseur", "shark"];
 
-const browser = await chromium.launch(config.use.launchOptions);
+const browser = await chromium.launch(config.projects[0].use.launchOptions);
 
 /** From the write to the frame after the one in which the page has the words. */
 async function millisecondsToShow(page, script, text, words) {

@@ -13,7 +13,8 @@ const RPS: &str = r#"
     fn moves(state, seat) { if state.played[0] < 0 { [0, 1, 2] } else { [] } }
     fn play_all(state, moves) { state.played = [moves[0], moves[1]]; state }
     fn payoff(state, seat) {
-        if state.played[0] < 0 { 0 } else { [[0, -1, 2], [1, 0, -1], [-2, 1, 0]][state.played[seat]][state.played[1 - seat]] }
+        if state.played[0] < 0 { return 0; }
+        [[0, -1, 2], [1, 0, -1], [-2, 1, 0]][state.played[seat]][state.played[1 - seat]]
     }
     fn move_name(state, move) { ["rock", "paper", "scissors"][move] }
 "#;
@@ -265,7 +266,7 @@ fn holdem_reads_hands_as_people_write_them() {
         assert_eq!(seen(record), plain, "{record}");
     }
     assert_eq!(seen("7c7d raise"), seen("Ah Kh 7c 7d Qh Th 2c 3d 9s raise"));
-    // Two hands from a log of the Annual Computer Poker Competition, where the big blind is 10 and P1 won 80 and lost 30.
+    // Two hands from a log of the Annual Computer Poker Competition. The big blind is 10; P1 won 80 and lost 30.
     let log = "# a comment\r\nSTATE:0:rrc/rc/rrc/cc:5d5c|9hQd/8dAs8s/4h/6d:80|-80:P1|P2\r\n\
                STATE:1:rrc/rf:6sKs|5dJd/2sTh2h:30|-30:P2|P1\r\n";
     desk.write("match.log", log);

@@ -1,5 +1,5 @@
-//! Liar's Dice with a die each, as in OpenSpiel. A bid is 6 × (quantity - 1) + (face - 1), and sixes are wild. The state
-//! keeps only the last bid, so a solver has to recall the rest.
+//! Liar's Dice with a die each, as in OpenSpiel. A bid is 6 × (quantity - 1) + (face - 1), and sixes are wild. The
+//! state keeps only the last bid, so a solver has to recall the rest.
 const SEATS = 2;
 const ACTIONS = 13;
 const LIAR = 12;

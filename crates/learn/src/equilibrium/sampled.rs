@@ -78,12 +78,16 @@ impl SampledSolver<'_> {
             return error.help("let `situation` tell less apart: use wider bands, and leave out what matters least");
         }
         let example = "fn situation(board) { [board.round, to_int(10 * board.strength), board.to_call] }";
-        error.help("write a `situation` that returns the few integers that matter, and that decide which moves are legal").note(
-            format!(
-                "in poker, for example:\n{example}\n`plotwright primitives {}` lists what it can read; see docs/equilibria.md",
+        error
+            .help(
+                "write a `situation` that returns the few integers that matter, \
+                    and that decide which moves are legal",
+            )
+            .note(format!(
+                "in poker, for example:\n{example}\n`plotwright primitives {}` lists what it can read; \
+                 see docs/equilibria.md",
                 quoted_for_a_shell(name)
-            ),
-        )
+            ))
     }
 
     fn too_long(&self) -> Error {

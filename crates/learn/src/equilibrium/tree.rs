@@ -1,8 +1,8 @@
 //! Builds a game's whole tree, in the sequence form (von Stengel, 1996).
 //!
-//! A seat's *information set* is all that it knows at one of its turns, and a *sequence* is one move there. Since a seat
-//! never forgets, its last sequence implies all its earlier ones. So the tree shrinks to each seat's sets, and a list
-//! of the endings with each seat's last sequence.
+//! A seat's *information set* is all that it knows at one of its turns, and a *sequence* is one move there. Since a
+//! seat never forgets, its last sequence implies all its earlier ones. So the tree shrinks to each seat's sets, and a
+//! list of the endings with each seat's last sequence.
 
 use plotwright_core::{Action, Actor, Knowledge, Recall, Result, cancel, limits, situation_key};
 use rustc_hash::FxHashMap;

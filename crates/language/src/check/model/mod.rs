@@ -121,8 +121,10 @@ fn has_tables(model: &Part<'_>) -> Result<bool> {
     let is_tables = model.get("tuples").is_some();
     if !is_tables && model.get("inputs").is_none() && !policy::is_wanted(model)? {
         let error = Error::script(format!("`{MODEL}` does not say what to look at"));
-        return Err(model
-            .place(error.help("give `tuples` of cells, primitives as `inputs`, `policy: true` to read the view, or `goal: \"equilibrium\"`")));
+        return Err(model.place(error.help(
+            "give `tuples` of cells, primitives as `inputs`, `policy: true` to read the view, \
+                 or `goal: \"equilibrium\"`",
+        )));
     }
     let own: &[&str] = if is_tables { &TABLE_KEYS } else { &NETWORK_KEYS };
     if let Some(key) = model.unknown_key(own) {

@@ -1,7 +1,7 @@
 //! Remembers the values of slow primitives, such as a poker hand's equity.
 //!
-//! In a game with secrets, a search or a solver asks about the same cards after each of many different bets. A primitive
-//! that reads only some fields of the state is looked up by those fields.
+//! In a game with secrets, a search or a solver asks about the same cards after each of many different bets. A
+//! primitive that reads only some fields of the state is looked up by those fields.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -78,7 +78,7 @@ impl<'a> Reads<'a> {
         self.visit(&function.body, &function.parameters[parameter])
     }
 
-    /// Gives `None` if the state is used in any way but to read a field, or as an argument of the script's own function.
+    /// Gives `None` if the state is used in any way but to read a field, or to pass to a function of the script.
     fn visit(&mut self, expr: &'a Expr, state: &str) -> Option<()> {
         let is_state = |expr: &Expr| matches!(&expr.kind, Kind::Variable(name) if name == state);
         self.has_loop |= matches!(expr.kind, Kind::For(_) | Kind::Loop(_));
