@@ -9,21 +9,28 @@ use plotwright_core::{Actor, Error, Grid, Move, Panel, Position, Readout, Result
 use super::position::ScriptedPosition;
 use crate::game::program::{GameProgram, Rule, WrittenScene};
 
-/// The scenes that were made last, each with its view and seat. A scene is interpreted, and in a playback each is
-/// wanted twice: to be shown, and then to find where the next move was made.
+/// The scenes that were made last. A scene is interpreted, and in a playback each is wanted twice: to be shown, and
+/// then to find where the next move was made.
 #[derive(Default)]
-pub struct RecentScenes(Mutex<VecDeque<(Vec<u64>, usize, Arc<WrittenScene>)>>);
+pub struct RecentScenes(Mutex<VecDeque<RecentScene>>);
+
+struct RecentScene {
+    view: Vec<u64>,
+    seat: usize,
+    scene: Arc<WrittenScene>,
+}
 
 impl RecentScenes {
     const KEPT: usize = 2;
 
     fn get(&self, program: &GameProgram, view: &[u64], seat: usize) -> Result<Arc<WrittenScene>> {
         let recent = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = recent().iter().find(|known| known.0 == view && known.1 == seat).map(|known| known.2.clone());
+        let known =
+            recent().iter().find(|known| known.view == view && known.seat == seat).map(|known| known.scene.clone());
         let scene = known.map_or_else(|| program.scene(view, seat).map(Arc::new), Ok)?;
         let mut recent = recent();
-        recent.retain(|known| !Arc::ptr_eq(&known.2, &scene));
-        recent.push_front((view.to_vec(), seat, scene.clone()));
+        recent.retain(|known| !Arc::ptr_eq(&known.scene, &scene));
+        recent.push_front(RecentScene { view: view.to_vec(), seat, scene: scene.clone() });
         recent.truncate(Self::KEPT);
         Ok(scene)
     }
