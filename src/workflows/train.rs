@@ -81,8 +81,7 @@ impl Train {
         /// Trains for this many minutes, on top of any earlier training.
         minutes(minutes: f64) => |it| it.budget = time_budget(minutes);
         /// Trains on this many more games instead of for a time. On one thread, the same seed gives the same model.
-        games(games: u64) => |it|
-            it.budget = check_range("games", Some(games), 1..=limits::GAMES).map(|()| Budget::Games(games));
+        games(games: u64) => |it| it.budget = games_budget(games);
         /// Adds a rival to play against, in place of the script itself. A model with a policy meets it only in the
         /// test.
         against(rival: impl Into<Entrant>) => |it| it.rivals.push(rival.into());
@@ -146,7 +145,9 @@ impl Train {
                 true
             }
         })?;
-        self.on_saved.iter().for_each(|on_saved| on_saved(&history));
+        if let Some(on_saved) = &self.on_saved {
+            on_saved(&history);
+        }
         let seconds = started.elapsed().as_secs_f64();
         let file = output.path.to_string_lossy();
         let cancelled = |message: String| Err(Error::new(ErrorKind::Cancelled, message));
@@ -186,7 +187,7 @@ impl Train {
         });
         let mut text = curve::text(&history);
         if let Some(situations) = trained.model().and_then(|model| model.shape.situations()) {
-            let exact = history.curve.last().filter(|_| !history.is_sampled).map(|point| point.mean);
+            let exact = if history.is_sampled { None } else { history.curve.last().map(|point| point.mean) };
             json["situations"] = situations.count().into();
             json["exploitability"] = exact.into();
             text += &format!("It tells {} apart", counted(situations.count() as u64, "situation"));
@@ -234,6 +235,11 @@ impl fmt::Display for Trained {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
+}
+
+pub(super) fn games_budget(games: u64) -> Result<Budget> {
+    check_range("games", Some(games), 1..=limits::GAMES)?;
+    Ok(Budget::Games(games))
 }
 
 pub(super) fn time_budget(minutes: f64) -> Result<Budget> {

@@ -12,7 +12,7 @@ use crate::scene::{Rgb, Scene};
 pub struct Panel {
     pub grid: Grid,
     pub readouts: Vec<Readout>,
-    /// What to show in place of `grid` where there are pictures. Only a match fills this in.
+    /// What to show in place of `grid` where there are pictures. `Position::draw` leaves this empty.
     #[serde(skip)]
     pub scene: Option<Arc<Scene>>,
     /// `None` unless the game has scenes.

@@ -160,7 +160,8 @@ mod tests {
 
     #[test]
     fn an_unmet_situation_takes_the_nearest_that_has_its_moves_and_differs_in_one_number() {
-        let (two, three) = ([1, 2].map(Action), [0, 1, 2].map(Action));
+        let two = [1, 2].map(Action);
+        let three = [0, 1, 2].map(Action);
         let mut situations = Situations::default();
         situations.add(&[1, 10], &two);
         situations.add(&[1, 14], &two);

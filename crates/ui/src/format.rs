@@ -118,10 +118,17 @@ pub fn result_word(sides: &[Side], seat: usize) -> &'static str {
     ["lost", "draw", "won"][usize::from(side.half_points_in(sides))]
 }
 
+/// Ratings or scores that differ by less than this count as equal.
+pub(crate) const EPSILON: f64 = 1e-6;
+
+/// The figure that the standings are ordered by: the row's mean score or its rating.
+pub(crate) fn merit(standings: &Standings, row: &Standing) -> f64 {
+    if standings.ranking() == Ranking::Score { row.mean_score } else { row.elo }
+}
+
 /// Each row's place in the standings, from 1, and whether it is shared. Entrants who are exactly level share one.
 pub fn place_numbers(standings: &Standings) -> Vec<(usize, bool)> {
-    const EPSILON: f64 = 1e-6;
-    let merit = |row: &Standing| if standings.ranking() == Ranking::Score { row.mean_score } else { row.elo };
+    let merit = |row: &Standing| merit(standings, row);
     let is_level = |a: &Standing, b: &Standing| standings.champion.is_none() && (merit(a) - merit(b)).abs() < EPSILON;
     let mut places = Vec::new();
     for level in standings.rows.chunk_by(is_level) {

@@ -138,7 +138,7 @@ impl State {
 
     /// The name of each of [`legal_actions`](Self::legal_actions), in the same order.
     pub fn action_names(&self) -> Result<Vec<String>> {
-        with_large_stack(|| self.position.moves().into_iter().map(|mv| self.position.move_name(mv)).collect())
+        with_large_stack(|| self.position.move_names())
     }
 
     /// Finds the legal action that has this name, and fails if there is none.

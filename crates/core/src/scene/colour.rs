@@ -36,7 +36,7 @@ impl Rgb {
     pub fn parse(text: &str) -> Option<Self> {
         if let Some(digits) = text.strip_prefix('#') {
             let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-            return u32::from_str_radix(digits, 16).ok().filter(|_| is_hex).map(Self::hex);
+            return if is_hex { u32::from_str_radix(digits, 16).ok().map(Self::hex) } else { None };
         }
         Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, colour)| colour)
     }

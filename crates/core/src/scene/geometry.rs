@@ -56,8 +56,11 @@ impl Area {
 
     /// The smallest rectangle that holds both areas.
     pub fn joined(self, other: Self) -> Self {
-        let ([a, b], [c, d]) = ([self.top_left(), other.top_left()], [self.bottom_right(), other.bottom_right()]);
-        Self::between(Point { x: a.x.min(b.x), y: a.y.min(b.y) }, Point { x: c.x.max(d.x), y: c.y.max(d.y) })
+        let left = self.top_left().x.min(other.top_left().x);
+        let top = self.top_left().y.min(other.top_left().y);
+        let right = self.bottom_right().x.max(other.bottom_right().x);
+        let bottom = self.bottom_right().y.max(other.bottom_right().y);
+        Self::between(Point { x: left, y: top }, Point { x: right, y: bottom })
     }
 
     pub fn holds(self, point: Point) -> bool {

@@ -152,7 +152,8 @@ impl Syntax {
     }
 
     fn any_from(&self, caller: &str, test: impl Fn(&Expr) -> bool) -> bool {
-        let (mut reached, mut is_found) = (HashSet::new(), false);
+        let mut reached = HashSet::new();
+        let mut is_found = false;
         let mut waiting = vec![caller];
         while let Some(name) = waiting.pop() {
             for function in self.functions.iter().filter(|function| function.name == name) {

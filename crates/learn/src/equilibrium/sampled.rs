@@ -55,9 +55,11 @@ impl SampledSolver<'_> {
     /// Makes a few passes on a table of its own, and fails if they show that the game is too large.
     pub fn try_out(&self) -> Result<()> {
         let table = self.table.empty_copy();
-        let (mut sampler, mut rng) = (Sampler::new(self, &table), Rng::seeded(0));
+        let mut sampler = Sampler::new(self, &table);
+        let mut rng = Rng::seeded(0);
         while sampler.turns < TRIAL_TURNS {
-            let (turns_before, count_before) = (sampler.turns, table.count());
+            let turns_before = sampler.turns;
+            let count_before = table.count();
             for _ in 0..TURNS_OF_A_TRIAL_ROUND {
                 sampler.iterate(1.0, &mut rng)?;
                 if sampler.turns >= turns_before + TURNS_OF_A_TRIAL_ROUND {
@@ -170,7 +172,8 @@ impl<'a> Sampler<'a> {
 
     fn value_of_turn(&mut self, seat: usize, mut luck: Luck) -> Result<f64> {
         self.turns += 1;
-        let (actions, recall) = (self.walk.actions(), self.recalls[seat]);
+        let actions = self.walk.actions();
+        let recall = self.recalls[seat];
         let view_key = self.finder.reader.is_none().then(|| self.walk.view_key(seat)).transpose()?;
         let knowledge = view_key.map(|view_key| recall.seeing(seat, view_key, &actions));
         let (entry, places) = self.finder.entry(&mut self.walk, seat, knowledge, &actions)?;

@@ -17,8 +17,11 @@ pub struct Size(f64);
 
 impl Size {
     pub fn estimate(game: &Game) -> Result<Self> {
-        let (mut walk, mut rng) = (Walk::new(game), Rng::seeded(0));
-        let (mut total, mut games, mut moves) = (f64::NEG_INFINITY, 0, 0);
+        let mut walk = Walk::new(game);
+        let mut rng = Rng::seeded(0);
+        let mut total = f64::NEG_INFINITY;
+        let mut games = 0;
+        let mut moves = 0;
         while games < MOST_GAMES && moves < MOST_MOVES {
             cancel::check()?;
             let mut width = 0.0;

@@ -77,7 +77,8 @@ impl Entries {
 impl Table {
     /// `earlier` has the tensors of the model that `shape` is from, if training goes on from one.
     pub fn new(shape: &EquilibriumShape, earlier: Option<&[f32]>) -> Self {
-        let (mut entries, situations) = (Entries::default(), &shape.situations);
+        let mut entries = Entries::default();
+        let situations = &shape.situations;
         if let Some(numbers) = earlier {
             let [probabilities, regrets, weights] = shape.split(numbers);
             for (index, &weight) in weights.iter().enumerate() {

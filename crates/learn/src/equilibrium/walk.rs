@@ -1,6 +1,8 @@
 //! A game as a solver sees it: every seat's moves and chance's, from the real positions.
 
-use plotwright_core::{Action, Actor, GivenPosition, Line, MoveBatch, Position, Result, Rules, limits, referee_line};
+use plotwright_core::{
+    Action, Actor, GivenPosition, Interests, Line, MoveBatch, Position, Result, Rules, limits, referee_line,
+};
 
 /// What a finished game is worth to each seat.
 pub type Worths = [f64; limits::SEATS];
@@ -18,6 +20,11 @@ impl Game {
         let start = rules.set.set_up(&GivenPosition::default())?;
         let max_moves = max_moves.unwrap_or(limits::MOVES_OF_A_SEAT);
         Ok(Self { rules: rules.clone(), seats: start.seats(), start, max_moves })
+    }
+
+    /// Whether there are two seats, and one loses whatever the other wins.
+    pub fn is_two_seat_zero_sum(&self) -> bool {
+        self.seats == 2 && self.rules.properties().objective.interests == Interests::Opposed
     }
 
     pub fn worths(&self, payoffs: &[i64]) -> Worths {
@@ -42,7 +49,8 @@ impl Game {
 
     /// A path as `--moves` takes it.
     pub fn record_of(&self, path: &[u32]) -> Result<String> {
-        let (mut position, mut record) = (self.start.fork(), String::new());
+        let mut position = self.start.fork();
+        let mut record = String::new();
         for &index in path {
             let mv = position.moves()[index as usize];
             record += &position.move_name(mv)?;

@@ -63,7 +63,8 @@ fn numbers_of(answer: &Dynamic) -> Result<Vec<i64>> {
         return Err(Error::script(format!("`situation` must return an array of integers, not {}", describe(answer))));
     };
     if items.len() > limits::SITUATION_NUMBERS {
-        let (count, limit) = (grouped(items.len()), limits::SITUATION_NUMBERS);
+        let count = grouped(items.len());
+        let limit = limits::SITUATION_NUMBERS;
         return Err(Error::script(format!("`situation` returned {count} numbers, and the limit is {limit}")));
     }
     let whole = |item: &Dynamic| {

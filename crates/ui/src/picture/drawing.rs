@@ -79,7 +79,8 @@ impl Drawing {
 
     /// Adds another drawing, with its top left corner at `corner`. Returns the area that it takes.
     pub fn place(&mut self, other: Self, corner: Point) -> Area {
-        let (bounds, from) = (other.bounds(), other.bounds().top_left());
+        let bounds = other.bounds();
+        let from = other.bounds().top_left();
         let shift = |point: Point| point.moved(corner.x - from.x, corner.y - from.y);
         self.marks.extend(other.marks.into_iter().map(|mark| mark.moved(&shift)));
         let area = Area { centre: shift(bounds.centre), ..bounds };
@@ -107,7 +108,8 @@ impl Figure {
 
     /// The corners of a hexagon, clockwise from its top.
     pub fn corners(centre: Point, width: f32) -> [Point; 6] {
-        let (across, down) = (width / 2.0, width / 3f32.sqrt() / 2.0);
+        let across = width / 2.0;
+        let down = width / 3f32.sqrt() / 2.0;
         let steps = [(0.0, -2.0), (1.0, -1.0), (1.0, 1.0), (0.0, 2.0), (-1.0, 1.0), (-1.0, -1.0)];
         steps.map(|(x, y)| centre.moved(x * across, y * down))
     }

@@ -69,7 +69,9 @@ impl<'a> Film<'a> {
     }
 
     fn drawing(&self, runner: &MatchRunner, step: u64) -> Result<Drawing> {
-        let (sides, panels, outcomes) = (&self.record.sides, runner.panels()?, runner.outcomes());
+        let sides = &self.record.sides;
+        let panels = runner.panels()?;
+        let outcomes = runner.outcomes();
         let seat = |(index, panel)| {
             let side = self.config.assignment(sides.len(), index).side;
             let has_result = index == side && outcomes[index].end != End::Unfinished;

@@ -59,8 +59,8 @@ fn span(mut all: Range<usize>, has_changed: impl Fn(usize) -> bool) -> Range<usi
     first..all.rfind(|&place| has_changed(place)).unwrap_or(first) + 1
 }
 
-/// The palette has the commonest colours. Flat areas so keep their exact colour from frame to frame, which the usual
-/// methods of choosing a palette do not promise.
+/// The palette holds the commonest colours, so that a flat area keeps its exact colour from frame to frame. The usual
+/// methods of choosing a palette do not promise that.
 fn indexed(pixels: &[Pixel]) -> (Vec<u8>, Vec<u8>) {
     let runs = || pixels.chunk_by(|a, b| a == b);
     let mut counts: HashMap<Pixel, usize> = HashMap::new();
@@ -71,8 +71,10 @@ fn indexed(pixels: &[Pixel]) -> (Vec<u8>, Vec<u8>) {
     palette.insert(0, UNCHANGED);
     let distance = |a: &Pixel, b: &Pixel| a.iter().zip(b).map(|(&a, &b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
     let nearest = |colour: &Pixel| {
-        let opaque = (1..palette.len()).filter(|_| *colour != UNCHANGED);
-        opaque.min_by_key(|&at| distance(&palette[at], colour)).unwrap_or(0)
+        if *colour == UNCHANGED {
+            return 0;
+        }
+        (1..palette.len()).min_by_key(|&at| distance(&palette[at], colour)).unwrap_or(0)
     };
     let index_of: HashMap<Pixel, u8> = counts.keys().map(|colour| (*colour, nearest(colour) as u8)).collect();
     let indices = runs().flat_map(|run| std::iter::repeat_n(index_of[&run[0]], run.len())).collect();

@@ -1,5 +1,5 @@
-//! Pictures of games. A scene or a board is painted as a `Drawing`, which is then written as SVG or as pixels. The
-//! pages, notebooks and exported files so all show the same picture.
+//! Pictures of games. A scene or a board is painted as a `Drawing`, which is then written as SVG or as pixels. That
+//! is why the pages, notebooks and exported files all show the same picture.
 
 mod boards;
 mod drawing;

@@ -50,7 +50,8 @@ impl Canvas {
             brush
         };
         if let Some((own, width)) = stroke {
-            let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+            let line_cap = LineCap::Round;
+            let line_join = LineJoin::Round;
             let stroke = Stroke { width: width * self.scale, line_cap, line_join, ..Stroke::default() };
             self.pixmap.stroke_path(&path, &brush(own), &stroke, Transform::identity(), None);
         }
@@ -83,7 +84,8 @@ fn outline(figures: &[Figure]) -> Option<Path> {
         match figure {
             Figure::Box(area, radius) => {
                 let r = radius.min(area.width.min(area.height) / 2.0);
-                let (Point { x: left, y: top }, Point { x: right, y: bottom }) = (area.top_left(), area.bottom_right());
+                let Point { x: left, y: top } = area.top_left();
+                let Point { x: right, y: bottom } = area.bottom_right();
                 path.move_to(left + r, top);
                 path.line_to(right - r, top);
                 path.quad_to(right, top, right, top + r);

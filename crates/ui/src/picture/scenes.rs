@@ -51,7 +51,8 @@ pub fn paint(scene: &Scene, names: &SeatNames) -> Drawing {
 
 fn paint_shape(drawing: &mut Drawing, shape: &Shape, below: &[Shape], names: &SeatNames) {
     let Shape { kind, area, colour, .. } = *shape;
-    let (centre, size) = (area.centre, area.width.min(area.height));
+    let centre = area.centre;
+    let size = area.width.min(area.height);
     let inscription = |on: Rgb| Text::new(&shape.words.text, centre, 0.42 * size, on.ink()).within(0.62 * area.width);
     match kind {
         Kind::Grid { lattice, columns, rows, second_colour } => {
@@ -147,13 +148,15 @@ fn paint_grid(drawing: &mut Drawing, lattice: Lattice, [columns, rows]: [usize; 
 /// Fonts draw White's chessmen hollow, so the solid ones are used for both sides. The selector after each keeps a phone
 /// from drawing the pawn as an emoji.
 fn solid(text: &str) -> String {
-    let (hollow, filled) = ("♔♕♖♗♘♙", "♚♛♜♝♞♟");
+    let hollow = "♔♕♖♗♘♙";
+    let filled = "♚♛♜♝♞♟";
     let pair = hollow.chars().zip(filled.chars()).find(|&pair| text.chars().eq([pair.0]) || text.chars().eq([pair.1]));
     pair.map_or_else(|| text.to_owned(), |(_, solid)| format!("{solid}\u{fe0e}"))
 }
 
 fn paint_card(drawing: &mut Drawing, area: Area, text: &str) {
-    let (face, size) = (area.grown(-0.05 * area.width), area.width);
+    let face = area.grown(-0.05 * area.width);
+    let size = area.width;
     drawing.figure(Figure::Box(face, 0.1 * size), Paint::fill(Rgb::WHITE).outlined(shaded(Rgb::WHITE), 0.02));
     if text.is_empty() {
         return drawing.figure(Figure::Box(face.grown(-0.07 * size), 0.06 * size), Paint::fill(CARD_BACK));

@@ -28,6 +28,7 @@ fn escaped(text: &str) -> String {
 }
 
 fn pixels(cells: f32) -> f32 {
+    // Adding zero turns -0 into 0, so that the file never says "-0".
     (cells * PIXELS_PER_CELL * 10.0).round() / 10.0 + 0.0
 }
 
@@ -68,7 +69,8 @@ fn path(figure: Figure) -> String {
             )
         }
         Figure::Circle(centre, radius) => {
-            let (r, across) = (pixels(radius), 2.0 * pixels(radius));
+            let r = pixels(radius);
+            let across = 2.0 * pixels(radius);
             format!("M{}a{r} {r} 0 0 0 {across} 0a{r} {r} 0 0 0-{across} 0", point(centre.moved(-radius, 0.0)))
         }
         Figure::Hexagon(centre, width) => {
@@ -88,6 +90,7 @@ fn text(text: &Text) -> String {
     };
     let font = if text.is_monospaced { " font-family=\"monospace\" style=\"white-space:pre\"" } else { "" };
     let [x, y, size] = [text.at.x, text.baseline(), text.size].map(pixels);
-    let (paint, words) = (paint(text.paint), escaped(&text.text));
+    let paint = paint(text.paint);
+    let words = escaped(&text.text);
     format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\"{anchor}{font}{paint}>{words}</text>")
 }

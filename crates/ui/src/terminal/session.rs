@@ -49,15 +49,15 @@ pub fn run(app: impl App + Send + 'static) -> Result<()> {
     let mut terminal = ratatui::try_init().map_err(failed)?;
     plotwright_language::silence_caught_panics();
     let (keys, key_inbox) = mpsc::channel();
-    let (scene_outbox, scenes) = mpsc::sync_channel(2);
-    threads::spawn(move || app_loop(app, &key_inbox, &scene_outbox))?;
+    let (screen_outbox, screens) = mpsc::sync_channel(2);
+    threads::spawn(move || app_loop(app, &key_inbox, &screen_outbox))?;
 
     let mut screen = Screen::default();
     let mut is_stale = true;
     while !cancel::is_cancelled() {
-        match scenes.try_recv() {
+        match screens.try_recv() {
             Ok(next) => {
-                screen = scenes.try_iter().last().unwrap_or(next);
+                screen = screens.try_iter().last().unwrap_or(next);
                 is_stale = true;
             }
             Err(TryRecvError::Empty) => {}
@@ -90,10 +90,10 @@ impl Drop for RestoreOnDrop {
     }
 }
 
-/// The loop of the app's thread. It handles keys, runs the steps that are due, and sends the scenes to be drawn.
-fn app_loop(mut app: impl App, keys: &Receiver<KeyCode>, scenes: &SyncSender<Screen>) {
+/// The loop of the app's thread. It handles keys, runs the steps that are due, and sends the screens to be drawn.
+fn app_loop(mut app: impl App, keys: &Receiver<KeyCode>, screens: &SyncSender<Screen>) {
     let mut timer = StepTimer::start();
-    while scenes.send(app.screen()).is_ok() {
+    while screens.send(app.screen()).is_ok() {
         match keys.recv_timeout(timer.time_to_wait(&app)) {
             Ok(key) => app.press(key),
             Err(RecvTimeoutError::Timeout) => {}

@@ -6,10 +6,8 @@ use plotwright_core::Ranking;
 use plotwright_core::text::{counted, grouped, printable};
 use serde::Serialize;
 
-use crate::format::{estimate, figure};
+use crate::format::{EPSILON, estimate, figure, merit};
 
-/// Ratings or scores that differ by less than this count as equal.
-const EPSILON: f64 = 1e-6;
 /// A lead with zero variance is trusted only after this many seeds, since fewer could all agree by chance.
 const MIN_SEEDS_FOR_ZERO_VARIANCE: usize = 6;
 
@@ -78,8 +76,7 @@ fn headline(standings: &Standings, rows: &[&Standing]) -> String {
         return "Nobody wins: every game was forfeited by all.".to_owned();
     }
     let so_far = if standings.is_finished { "" } else { " so far" };
-    let merit = |row: &Standing| if standings.ranking() == Ranking::Score { row.mean_score } else { row.elo };
-    match rows.iter().filter(|row| merit(rows[0]) - merit(row) < EPSILON).count() {
+    match rows.iter().filter(|row| merit(standings, rows[0]) - merit(standings, row) < EPSILON).count() {
         1 if standings.is_finished => format!("{first} wins."),
         1 => format!("{first} leads so far."),
         2 => format!("{first} and {second} share first place{so_far}."),

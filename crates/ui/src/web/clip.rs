@@ -65,8 +65,15 @@ impl<'a> Clip<'a> {
         let scenes = first_panels.iter().filter(|panel| panel.scene.is_some()).count() as u64;
         first_panels.truncate(sides.len());
         let kinds = first_panels.iter().map(BoardKind::of_panel).collect();
-        let (earlier_attacks, frames) = Default::default();
-        let mut clip = Self { config, sides, names, kinds, first_panels, earlier_attacks, frames };
+        let mut clip = Self {
+            config,
+            sides,
+            names,
+            kinds,
+            first_panels,
+            earlier_attacks: Default::default(),
+            frames: Default::default(),
+        };
 
         let effort_of_a_move = (scenes * EFFORT_OF_A_SCENE).max(1);
         let total: u64 = sides.iter().map(|side| side.moves).sum();

@@ -24,12 +24,12 @@ pub fn read(model: &Part<'_>, rules: &Rules) -> Result<EquilibriumShape> {
     let syntax = &model.script.syntax;
     let named = syntax.functions.iter().find(|function| function.name == SITUATION);
     let has_situation = syntax.function(SITUATION, 1).is_some_and(|function| function.parameters[0] != "turn");
-    if let Some(function) = named.filter(|_| !has_situation) {
+    if !has_situation && let Some(function) = named {
         let error = Error::script("`situation` has the wrong parameters").help("write `fn situation(board)`");
         return Err(model.script.linked.place(error, function.at));
     }
     let is_misspelt = |function: &&Function| strsim::osa_distance(SITUATION, &function.name.to_lowercase()) <= 1;
-    if let Some(function) = syntax.functions.iter().find(is_misspelt).filter(|_| !has_situation) {
+    if !has_situation && let Some(function) = syntax.functions.iter().find(is_misspelt) {
         let error = Error::script(format!("`{}` is not a hook", function.name)).did_you_mean(&function.name, SITUATION);
         return Err(model.script.linked.place(error, function.at));
     }

@@ -70,7 +70,8 @@ mod tests {
 
     /// How far the value of one board strays from its true 100,000 at most, when noisy returns follow a resume.
     fn largest_drift(moves: u64) -> f32 {
-        let (mut values, mut errors) = (Floats::zeros(4).unwrap(), Floats::zeros(8).unwrap());
+        let mut values = Floats::zeros(4).unwrap();
+        let mut errors = Floats::zeros(8).unwrap();
         values.fill(25_000.0);
         estimate_errors(&values, 0.0, moves, 4, &mut errors);
         let entries = Entries { values: values.share(), errors: errors.share() };
@@ -84,7 +85,8 @@ mod tests {
 
     #[test]
     fn noise_moves_a_long_trained_model_far_less_than_a_new_one_when_it_resumes() {
-        let (new, old) = (largest_drift(1_000_000), largest_drift(6_000_000_000));
+        let new = largest_drift(1_000_000);
+        let old = largest_drift(6_000_000_000);
         assert!(new > 2.0 * old, "{new} {old}");
     }
 }

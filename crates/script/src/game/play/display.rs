@@ -1,10 +1,10 @@
 //! What people are shown of a scripted game's position: its panel and its scene.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use plotwright_core::scene::{Area, Scene, Words};
-use plotwright_core::{Actor, Error, Grid, Move, Panel, Position, Readout, Result, SeatColour};
+use plotwright_core::{Actor, Error, Grid, Move, Panel, Position, Readout, Result, SeatColour, threads};
 
 use super::position::ScriptedPosition;
 use crate::game::program::{GameProgram, Rule, WrittenScene};
@@ -24,7 +24,7 @@ impl RecentScenes {
     const KEPT: usize = 2;
 
     fn get(&self, program: &GameProgram, view: &[u64], seat: usize) -> Result<Arc<WrittenScene>> {
-        let recent = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let recent = || threads::lock(&self.0);
         let known =
             recent().iter().find(|known| known.view == view && known.seat == seat).map(|known| known.scene.clone());
         let scene = known.map_or_else(|| program.scene(view, seat).map(Arc::new), Ok)?;

@@ -74,7 +74,7 @@ fn rewritten(position: &ScriptedPosition, record: &Source) -> Result<Source> {
 
 impl<'a> Reading<'a> {
     fn names(&self) -> Result<Vec<String>> {
-        self.position.moves().into_iter().map(|mv| self.position.move_name(mv)).collect()
+        <dyn Position>::move_names(&self.position)
     }
 
     /// Plays the move at `index`, which took up `length` bytes of the record.
@@ -100,7 +100,8 @@ impl<'a> Reader<'a> {
 
     /// Reads `ANY_OUTCOME`. If it can, it avoids the outcomes that the record names later, since a card is dealt once.
     fn draw_outcome(&self, reading: &Reading<'a>, luck: &mut Rng) -> Result<Reading<'a>> {
-        let (names, odds) = (reading.names()?, reading.position.odds()?);
+        let names = reading.names()?;
+        let odds = reading.position.odds()?;
         if let Some(index) = names.iter().position(|name| name == ANY_OUTCOME) {
             return reading.after(index, ANY_OUTCOME.len());
         }

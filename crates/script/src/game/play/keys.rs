@@ -54,9 +54,7 @@ pub fn probe(game: &Arc<Game>, moves: usize) -> Result<()> {
 }
 
 fn joined(first: &ScriptedPosition, second: &ScriptedPosition) -> Result<Error> {
-    let names = |position: &ScriptedPosition| -> Result<String> {
-        Ok(position.moves().into_iter().map(|mv| position.move_name(mv)).collect::<Result<Vec<_>>>()?.join(" "))
-    };
+    let names = |position: &ScriptedPosition| <dyn Position>::move_names(position).map(|names| names.join(" "));
     let program = &first.game.program;
     let error = Error::script("`key` is the same for two positions that have different moves")
         .help("the key must hold everything that decides which moves are legal, and their order")

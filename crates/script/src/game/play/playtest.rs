@@ -71,8 +71,8 @@ impl Playtester<'_> {
         self.stopwatch.elapsed() < TIME + self.time_in_scenes
     }
 
-    /// Scenes are slow, so they have a time of their own, and take none from the rules. The end of a game often has
-    /// shapes that no other position has, so it may use twice that time.
+    /// Scenes are slow to make, so they have their own time budget, apart from the one for trying the rules. Half of it
+    /// is kept for finished games, because they often have shapes that no other position has.
     fn try_scenes(&mut self, position: &ScriptedPosition) -> Result<()> {
         if self.time_in_scenes < if position.actor() == Actor::Nobody { TIME } else { TIME / 2 } {
             let before = self.stopwatch.elapsed();

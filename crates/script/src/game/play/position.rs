@@ -321,7 +321,8 @@ impl Position for ScriptedPosition {
             return Ok(None);
         }
         let mut line = Self::start_at(&self.game, self.history.origin().cloned())?.stack_of_real_states();
-        let (mut recall, mut actions) = (Recall::default(), Vec::new());
+        let mut recall = Recall::default();
+        let mut actions = Vec::new();
         for mv in self.history.moves() {
             let Some(index) = line.move_codes().iter().position(|&legal| legal == mv) else { return Ok(None) };
             if line.actor() == Actor::Seat(seat) {

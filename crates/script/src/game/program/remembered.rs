@@ -32,7 +32,8 @@ impl Remembered {
         let StateLayout::Map(fields) = layout else { return None };
         let mut reads = Reads { syntax, fields: BTreeSet::new(), followed: BTreeSet::new(), has_loop: false };
         reads.follow(function, 0)?;
-        let (mut cells, mut start) = (Vec::new(), 0);
+        let mut cells = Vec::new();
+        let mut start = 0;
         for field in fields {
             let end = start + field.layout.cells();
             // A list's items lie elsewhere, so a field that has one stays in the set, as if it were unknown.

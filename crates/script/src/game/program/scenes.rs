@@ -96,7 +96,10 @@ impl Reader<'_> {
             _ => Kind::Mark,
         };
         let words = if kind == Kind::Counter { Words { text: fields.text("value")?, ..words } } else { words };
-        let of_seat = words.seat.filter(|_| !matches!(kind, Kind::Label(_))).map(|seat| self.seat_colours[seat]);
+        let of_seat = match kind {
+            Kind::Label(_) => None,
+            _ => words.seat.map(|seat| self.seat_colours[seat]),
+        };
         let colour = fields.get("colour").map(colour).transpose()?.or(of_seat);
         let shape = Shape { kind, area: self.area(fields, kind)?, colour, words, targets: self.targets(fields)? };
         self.written.scene.shapes.push(shape);
@@ -126,7 +129,8 @@ impl Reader<'_> {
         self.count_in(columns * rows)?;
         let [x, y] = fields.get("at").map_or(Ok([0.0; 2]), |at| pair(at, "at"))?;
         let lattice = Lattice { origin: Point { x, y }, is_hexagonal };
-        (self.lattice, self.columns) = (lattice, Some(columns));
+        self.lattice = lattice;
+        self.columns = Some(columns);
 
         let colours = match fields.get("colour") {
             Some(both) if both.is_array() => items(both).iter().map(colour).collect::<Result<_>>()?,
@@ -153,7 +157,8 @@ impl Reader<'_> {
     fn add_label(&mut self, centre: Point, text: String) {
         // A board of hexagons is wide, and so is shown smaller.
         let size = if self.lattice.is_hexagonal { 1.3 } else { 0.85 };
-        let (area, words) = (Area::around(centre, size, size), Words { seat: None, text });
+        let area = Area::around(centre, size, size);
+        let words = Words { seat: None, text };
         let label = Shape { kind: Kind::Label(Align::Centre), area, colour: None, words, targets: Vec::new() };
         self.written.scene.shapes.push(label);
     }
@@ -227,7 +232,7 @@ struct Fields<'a>(&'a Map);
 impl<'a> Fields<'a> {
     /// A key whose value is `()` counts as absent. `colour` may be spelt `color`.
     fn get(self, key: &str) -> Option<&'a Dynamic> {
-        let american = || self.0.get("color").filter(|_| key == "colour");
+        let american = || if key == "colour" { self.0.get("color") } else { None };
         self.0.get(key).or_else(american).filter(|value| !value.is_unit())
     }
 

@@ -16,7 +16,7 @@ use super::requests::{GamesRequest, PositionForm};
 use super::topics;
 use crate::live::{LiveGames, Reasoning, StepTimer, Tone};
 
-/// The minimum time between published topics, which is about one frame of a display.
+/// The minimum time between two updates to the pages, which is about one frame of a display.
 const MIN_INTERVAL: Duration = Duration::from_millis(15);
 /// The highest speed, in doublings, at which moves are explained. Any faster, nobody could read the explanations.
 const FASTEST_EXPLAINED: i32 = 2;

@@ -1,7 +1,7 @@
 //! Background jobs that the page starts and stops: the live ladder, and training.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::JoinHandle;
 
 use plotwright_arena::ladder::{LadderRow, Snapshot};
@@ -91,7 +91,7 @@ impl JobHandle {
     }
 
     fn change(&self, change: impl FnOnce(&mut Value)) {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = threads::lock(&self.state);
         change(&mut state);
         self.channels.feed.publish(self.topic, &state);
     }
@@ -173,7 +173,7 @@ impl JobSlot {
     }
 
     fn last(&self) -> MutexGuard<'_, Option<(JobHandle, JoinHandle<()>)>> {
-        self.last.lock().unwrap_or_else(PoisonError::into_inner)
+        threads::lock(&self.last)
     }
 }
 
