@@ -5,8 +5,8 @@
 //! - A [`State`] is a position to step by hand, by [`Action`]s. It gives a seat's view as an [`Observation`].
 //! - A [`Match`] is a whole game that waits for your decisions. A [`Playthrough`] is one that a script plays alone.
 //! - An [`Agent`] is a player written in Rust. It enters any workflow as an [`Entrant`], beside scripts.
-//! - Each command is a workflow here: [`Play`], [`Tournament`], [`Compare`], [`Explain`], [`Exploit`], [`Tune`]
-//!   and [`Train`]. They tell their [`Progress`], and stop at a [`CancelToken`].
+//! - Each command is a workflow here: [`Play`], [`Tournament`], [`Compare`], [`Explain`], [`Review`], [`Test`],
+//!   [`Exploit`], [`Tune`] and [`Train`]. They tell their [`Progress`], and stop at a [`CancelToken`].
 //!   [`Results`] opens a results folder.
 //! - An [`Executor`] has a workflow's games played elsewhere, by [`Worker`]s.
 //! - [`TurnGame`] is a game of your own. Put it in a [`Registry`], and `run_command_line` gives it every command.
@@ -66,6 +66,8 @@ pub use workflows::explain::{Explain, RankedMoves};
 pub use workflows::exploit::{Exploit, Exploitability};
 pub use workflows::play::{Play, PlaySummary};
 pub use workflows::progress::{Progress, Stage};
+pub use workflows::review::{Review, Reviewed};
+pub use workflows::test::{Test, Tested};
 pub use workflows::tournament::Tournament;
 pub use workflows::train::{Train, Trained};
 pub use workflows::tune::{Tune, Tuned};

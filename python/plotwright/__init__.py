@@ -19,8 +19,8 @@ from ._entrants import Entrant, Strategy
 from ._environments import aec_env, gym_env, parallel_env, vector_env
 from ._errors import ArgumentError, Error, FileError, GameError, InputError, Interrupted, ScriptError
 from ._progress import Progress
-from ._results import Comparison, Explanation, Exploitability, Played, Replay, Results, Trained, Tuned
-from ._workflows import compare, explain, exploit, load, play, tournament, train, tune
+from ._results import Comparison, Explanation, Exploitability, Played, Replay, Results, Reviewed, Tested, Trained, Tuned
+from ._workflows import compare, explain, exploit, load, play, review, test, tournament, train, tune
 
 __all__ = [
     "CHANCE",
@@ -42,11 +42,13 @@ __all__ = [
     "RankedMove",
     "Replay",
     "Results",
+    "Reviewed",
     "Rival",
     "ScriptError",
     "State",
     "Step",
     "Strategy",
+    "Tested",
     "Trained",
     "Tuned",
     "Turn",
@@ -60,6 +62,8 @@ __all__ = [
     "load",
     "parallel_env",
     "play",
+    "review",
+    "test",
     "tournament",
     "train",
     "tune",

@@ -32,7 +32,7 @@ class Agent:
         plots: For each mode of play, the weights and parameters that it changes.
         default_plot: The plot at the start of a game.
         search: How far to look ahead, as in `{"depth": 2}`.
-        tune: The bounds `(low, high)` of each weight that `tune` may change.
+        tune: `(low, high)` or `(low, high, step)` for each weight or search key that `tune` may change.
         primitives: A line of help for each method that measures a board or a step, and so can have a weight.
         patterns: Pictures of Tetris cells to count.
         model: The inputs and the file of a learned evaluator, for `train`.
@@ -49,7 +49,7 @@ class Agent:
         plots: Mapping[str, Mapping[str, Any]]
         default_plot: str
         search: Mapping[str, float | str]
-        tune: Mapping[str, tuple[float, float]]
+        tune: Mapping[str, tuple[float, float] | tuple[float, float, float]]
         primitives: Mapping[str, str]
         patterns: Mapping[str, Any]
         model: Mapping[str, Any]

@@ -155,6 +155,7 @@ class Results(Answer):
     seed: int
     standings: list[dict[str, Any]]
     verdict: dict[str, Any]
+    sweeps: list[dict[str, Any]]
     notices: list[str]
 
     def __init__(self, results: _core.Folder, folder: Path, owner: object = None) -> None:
@@ -220,11 +221,38 @@ class Explanation(Answer):
     """How a strategy ranks the moves of a position. `moves` has a dict for each, best first."""
 
     plot: str
+    position: str | None
     moves: list[dict[str, Any]]
 
     def to_pandas(self) -> "DataFrame":
         """A row for each move, with its value and its primitives."""
         return _frame([{"move": it["label"], "value": it["value"], **it["primitives"]} for it in self.moves])
+
+
+class Reviewed(Answer):
+    """What `review` found. `mistakes` has a dict for each of the worst moments. `losses` says how games were lost."""
+
+    mistakes: list[dict[str, Any]]
+    losses: dict[str, Any]
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each mistake."""
+        return _frame(self.mistakes)
+
+
+class Tested(Answer):
+    """What `test` found. It is true if no case failed. `cases` has a dict for each, with the `reasons` if it failed."""
+
+    passed: int
+    failed: int
+    cases: list[dict[str, Any]]
+
+    def __bool__(self) -> bool:
+        return self.failed == 0
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each case."""
+        return _frame(self.cases)
 
 
 class Tuned(Answer):
@@ -235,11 +263,12 @@ class Tuned(Answer):
     """
 
     weights: dict[str, float]
+    search: dict[str, float]
     gained: bool
 
     def __init__(self, answer: _core.Answer, original: Entrant, name: str, owner: object) -> None:
         super().__init__(answer)
-        self.strategy = Strategy(original, name=name, set=self.weights)
+        self.strategy = Strategy(original, name=name, set=self.weights, search=self.search)
         self._owner = owner
 
 
@@ -268,5 +297,5 @@ class Exploitability(Answer):
         return _frame(self.situations)
 
 
-for _public in (Replay, Played, Results, Comparison, Explanation, Exploitability, Tuned, Trained):
+for _public in (Replay, Played, Results, Comparison, Explanation, Exploitability, Reviewed, Tested, Tuned, Trained):
     _public.__module__ = "plotwright"

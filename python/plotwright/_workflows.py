@@ -15,7 +15,7 @@ from . import _core
 from ._entrants import Entrant, InMemory, Rules, Strategy, listed, to_rust
 from ._errors import ArgumentError, Error, InputError, Interrupted
 from ._progress import Listener, Progress
-from ._results import Comparison, Explanation, Exploitability, Played, Results, Trained, Tuned
+from ._results import Comparison, Explanation, Exploitability, Played, Results, Reviewed, Tested, Trained, Tuned
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -69,6 +69,16 @@ class ContestOptions(OutsideOptions, total=False):
     openings: PathLike
 
 
+class RivalOptions(TypedDict, total=False):
+    """What `rival` may say of the rival in a position of versus Tetris."""
+
+    board: PathLike | Sequence[Any]
+    queue: str
+    hold: str
+    bank: int
+    incoming: int
+
+
 class PositionOptions(TypedDict, total=False):
     """The keywords that describe a position."""
 
@@ -80,6 +90,19 @@ class PositionOptions(TypedDict, total=False):
     combo: int
     back_to_back: bool
     solid: int
+    bag: str
+    bank: int
+    rival: RivalOptions
+
+
+class ProgressOptions(TypedDict, total=False):
+    """The keywords that say how far the game of a position has come."""
+
+    score: int
+    moves_made: int
+    level: int
+    frame: int
+    chain: int
 
 
 class PlayOptions(OutsideOptions, PositionOptions, total=False):
@@ -92,6 +115,7 @@ class PlayOptions(OutsideOptions, PositionOptions, total=False):
 class TournamentOptions(ContestOptions, total=False):
     format: Literal["round_robin", "gauntlet", "swiss", "knockout", "melee"]
     rounds: int
+    vary: Mapping[str, Iterable[float | str]]
     shard: str
     title: str
     max_ms: float
@@ -105,18 +129,33 @@ class CompareOptions(ContestOptions, total=False):
     elo1: float
 
 
-class ExplainOptions(Options, PositionOptions, total=False):
+class ExplainOptions(Options, PositionOptions, ProgressOptions, total=False):
     folder: PathLike | Results
     game: int
     move: int
     seat: int
     top: int
+    previous_plot: str
+    save: PathLike
+    add_to: PathLike
+
+
+class ReviewOptions(Options, total=False):
+    game: int
+    top: int
+    threads: int
+
+
+class SuiteOptions(Options, total=False):
+    reload: bool
+    threads: int
 
 
 class TuneOptions(ContestOptions, total=False):
     generations: int
     population: int
     margin: float
+    handicap: bool
 
 
 class TrainOptions(GameOptions, total=False):
@@ -159,7 +198,8 @@ def tournament(
     'centrist'
 
     `games` counts for each pairing. With `out`, the games are kept in that folder, and the same call resumes or extends
-    them. An exception in an agent forfeits that game alone.
+    them. An exception in an agent forfeits that game alone. `vary={"width": [1, 2, 4]}` enters the first entrant once
+    for each value.
     """
     run = _Run(options, is_stored=out is not None)
     all_entrants = listed(entrants)
@@ -191,7 +231,8 @@ def explain(entrant: Entrant, **options: Unpack[ExplainOptions]) -> Explanation:
     >>> explain("connoisseur", moves="1 2 1 2 1").moves[0]["label"]
     '1'
 
-    `board`, `moves` and `queue` give the position. Or `folder`, `game` and `move` take it from a tournament.
+    `board`, `moves`, `queue`, `bank` and `rival` give the position. Or `folder`, `game` and `move` take it from a
+    tournament. `save` writes it to a file, and `add_to` adds it to a suite.
     """
     folder = options.get("folder")
     is_temporary = isinstance(folder, Results) and folder._owner is not None
@@ -200,6 +241,44 @@ def explain(entrant: Entrant, **options: Unpack[ExplainOptions]) -> Explanation:
         run.options["folder"] = folder.folder
     player = run.entrant(entrant)
     return run.finish(lambda: _core.explain(player, run.with_position(), run.listener), Explanation)
+
+
+def review(
+    folder: PathLike | Results,
+    entrant: Entrant | None = None,
+    *,
+    judge: Entrant | None = None,
+    **options: Unpack[ReviewOptions],
+) -> Reviewed:
+    """Lists an entrant's worst moments in a tournament, and says how it loses.
+
+    >>> cup = tournament(["centrist", "connoisseur"], games=4, opening=2, seed=1)
+    >>> review(cup, "centrist", judge="connoisseur").mistakes[0]["kind"]
+    'judged'
+
+    `entrant` is a name from the standings, or the agent itself: a folder's copy of Python code is never run. With a
+    `judge`, the list is of the moves at which that strategy would have done much better.
+    """
+    is_temporary = isinstance(folder, Results) and folder._owner is not None
+    run = _Run(options, is_stored=not is_temporary, can_spread=False)
+    path = folder.folder if isinstance(folder, Results) else _path("folder", folder)
+    subject, umpire = (None if player is None else run.entrant(player) for player in (entrant, judge))
+    return run.finish(lambda: _core.review(path, subject, umpire, run.options, run.listener), Reviewed)
+
+
+def test(entrant: Entrant, suite: PathLike | None = None, **options: Unpack[SuiteOptions]) -> Tested:
+    """Checks the entrant's moves in a suite of positions: a RON file, or a chess suite in EPD.
+
+    A case that fails raises nothing. The result is true if every case passed, so `assert pw.test(...)` is a test. With
+    `reload`, it runs again at each save of the files, until it is interrupted.
+    """
+    run = _Run({**options, "suite": suite}, can_spread=False)
+    subject = run.entrant(entrant)
+    return run.finish(lambda: _core.test(subject, run.options, run.listener), Tested)
+
+
+# Otherwise pytest would take it for a test, in a module that imports it by name.
+test.__test__ = False  # type: ignore[attr-defined]
 
 
 def tune(
@@ -288,19 +367,20 @@ class _Run:
 
     def with_position(self) -> dict[str, Any]:
         """The options, with those of the position written as on the command line."""
+        names = (PositionOptions.__annotations__.keys() | ProgressOptions.__annotations__.keys()) - {"board", "rival"}
+        given = {name: self.options.pop(name, None) for name in names}
+        rival = self.options.pop("rival", None)
+        if rival is not None:
+            if not isinstance(rival, Mapping):
+                raise ArgumentError(f"`rival` must be a dict, as in {{'bank': 6}}, not {rival!r}")
+            rival = {"board": [""], **rival}
+            given |= {f"rival_{name}": _board(value) if name == "board" else value for name, value in rival.items()}
         position = {}
-        for name in PositionOptions.__annotations__.keys() - {"board"}:
-            value = self.options.pop(name, None)
+        for name, value in given.items():
             if value is not None and value is not False:
                 words = value if isinstance(value, list | tuple) else ["" if value is True else value]
                 position[name.replace("_", "-")] = " ".join(map(str, words))
-        board = self.options.get("board")
-        if isinstance(board, list | tuple) or hasattr(board, "tolist"):
-            rows: Any = board
-            self.options["board"] = "".join(
-                (row if isinstance(row, str) else " ".join(map(str, row))) + "\n" for row in rows
-            )
-        return {**self.options, "position": position}
+        return {**self.options, "board": _board(self.options.get("board")), "position": position}
 
     @contextlib.contextmanager
     def _connected(self) -> Iterator[None]:
@@ -340,6 +420,13 @@ class _Run:
             self.listener.close()
             for agent in stored:
                 agent.after_stored_run()
+
+
+def _board(board: Any) -> Any:
+    """A board that is given as rows becomes text. A path, or text, stays as it is."""
+    if not isinstance(board, list | tuple) and not hasattr(board, "tolist"):
+        return board
+    return "".join((row if isinstance(row, str) else " ".join(map(str, row))) + "\n" for row in board)
 
 
 def _path(name: str, value: object) -> Path:

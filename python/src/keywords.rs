@@ -66,6 +66,20 @@ impl Argument for SettingValue {
     }
 }
 
+/// The values that `vary` lists for one key.
+pub struct Values(pub Vec<SettingValue>);
+
+impl Argument for Values {
+    fn read(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (Ok(items), false) = (value.try_iter(), value.is_instance_of::<PyString>()) else {
+            return Err(wrong_type(name, "a list of values", value));
+        };
+        // One more than the limit is enough for the refusal, and an endless iterator must not be read to its end.
+        let items = items.take(plotwright_core::limits::ENTRANTS + 1);
+        items.map(|item| SettingValue::read(name, &item?)).collect::<PyResult<_>>().map(Self)
+    }
+}
+
 impl Argument for Ranking {
     fn read(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Self> {
         one_of(name, value, &Self::NAMED)

@@ -41,7 +41,7 @@ mod _core {
     #[pymodule_export]
     use crate::results::{Answer, Folder, Played, Replay};
     #[pymodule_export]
-    use crate::workflows::{compare, explain, exploit, play, tournament, train, tune};
+    use crate::workflows::{compare, explain, exploit, play, review, test, tournament, train, tune};
 
     #[pymodule_export]
     const CHANCE: i64 = crate::game::CHANCE;

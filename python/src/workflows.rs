@@ -3,18 +3,22 @@
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use plotwright::{Compare, Error, Explain, Exploit, Format, Play, Ranking, Registry, Rules, Tournament, Train, Tune};
+use plotwright::{
+    Compare, Error, Explain, Exploit, Format, Play, Ranking, Registry, Review, Rules, Test, Tournament, Train, Tune,
+};
 use plotwright_search::SettingValue;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::cluster::Cluster;
 use crate::errors::{guarded, raised};
-use crate::keywords::{Entrant, Keywords, Ron};
+use crate::keywords::{Entrant, Keywords, Ron, Values};
 use crate::results::{Answer, Folder, Played};
 use crate::running;
 
-const POSITION: [&str; 7] = ["moves", "queue", "hold", "incoming", "combo", "back_to_back", "solid"];
+/// The keywords that the Python side gathers into `position`, so that an error can suggest them.
+const POSITION: &[&str] =
+    &["moves", "queue", "hold", "bag", "bank", "incoming", "combo", "back_to_back", "solid", "rival"];
 
 /// For each `name: Type`, calls `builder.name(value)` if that keyword is given. `&` passes the value by reference.
 macro_rules! pass {
@@ -86,7 +90,7 @@ pub fn play(entrant: Entrant, options: Bound<'_, PyDict>, listener: &Bound<'_, P
     pass_position!(play, keywords);
     pass!(play, keywords; reload: bool, trace: PathBuf, csv: PathBuf);
     let html = keywords.get::<PathBuf>("html")?;
-    keywords.beside(&POSITION).beside(&["progress"]).finish("`play`")?;
+    keywords.beside(POSITION).beside(&["progress"]).finish("`play`")?;
     run!(listener, play => {
         html.as_deref().map_or(Ok(()), plotwright_files::protect_input)?;
         let summary = play.for_report(html.is_some()).run()?;
@@ -117,6 +121,9 @@ pub fn tournament(
     pass_for_outside!(cup, keywords);
     pass!(cup, keywords; rank: Ranking, format: Format, rounds: u64, title: String as &, max_ms: f64);
     pass!(cup, keywords; openings: PathBuf, allow_bundled: bool, skip_broken: bool, update: bool);
+    for (key, Values(values)) in keywords.entries("vary")? {
+        cup = cup.vary(&key, values);
+    }
     if let Some(shard) = keywords.get::<String>("shard")? {
         let numbers = shard.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         let (index, count) = numbers.ok_or_else(|| raised(Error::usage("write `shard` as K/N, such as \"2/8\"")))?;
@@ -144,14 +151,51 @@ pub fn explain(entrant: Entrant, options: Bound<'_, PyDict>, listener: &Bound<'_
     let mut explain = Explain::new(entrant.inner);
     pass_common!(explain, keywords);
     pass_position!(explain, keywords);
-    pass!(explain, keywords; seat: usize, top: usize);
+    pass!(explain, keywords; seat: usize, top: usize, previous_plot: String as &, save: PathBuf, add_to: PathBuf);
     match (keywords.get::<PathBuf>("folder")?, keywords.get("game")?, keywords.get("move")?) {
         (Some(folder), Some(game), Some(move_number)) => explain = explain.stored(folder, game, move_number),
         (None, None, None) => {}
         _ => return Err(raised(Error::usage("a stored position needs all of `folder`, `game` and `move`"))),
     }
-    keywords.beside(&POSITION).beside(&["progress"]).finish("`explain`")?;
+    keywords.beside(POSITION).beside(&["progress"]).finish("`explain`")?;
     run!(listener, explain => explain.run().map(|ranked| Answer::new(&ranked, &ranked.json())))
+}
+
+#[pyfunction]
+pub fn review(
+    folder: PathBuf,
+    entrant: Option<Entrant>,
+    judge: Option<Entrant>,
+    options: Bound<'_, PyDict>,
+    listener: &Bound<'_, PyAny>,
+) -> PyResult<Answer> {
+    let mut keywords = Keywords::new(options);
+    let mut review = entrant.into_iter().fold(Review::new(folder), |review, entrant| review.entrant(entrant.inner));
+    review = judge.into_iter().fold(review, |review, judge| review.judge(judge.inner));
+    pass_common!(review, keywords);
+    pass!(review, keywords; game: u64, top: usize, threads: usize);
+    keywords.beside(&["entrant", "judge", "progress"]).finish("`review`")?;
+    run!(listener, review => review.run().map(|reviewed| Answer::new(&reviewed, &reviewed.json())))
+}
+
+#[pyfunction]
+pub fn test(entrant: Entrant, options: Bound<'_, PyDict>, listener: &Bound<'_, PyAny>) -> PyResult<Answer> {
+    let mut keywords = Keywords::new(options);
+    let mut test = Test::new(entrant.inner);
+    pass_common!(test, keywords);
+    pass!(test, keywords; suite: PathBuf, threads: usize);
+    let reloads = keywords.get("reload")?.unwrap_or(false);
+    keywords.beside(&["progress"]).finish("`test`")?;
+    running::run(listener.py(), Some(listener), move |reporter| {
+        let test = test.on_message(reporter.of_messages()).on_progress(reporter.of_progress());
+        let tell = reporter.of_messages();
+        let show = |outcome: &plotwright::Result<_>| match outcome {
+            Ok(tested) => tell(&format!("{tested}")),
+            Err(error) => tell(&format!("the suite did not run: {error}")),
+        };
+        let tested = if reloads { test.run_at_each_save(show) } else { test.run() }?;
+        Ok(Answer::new(&tested, &tested.json()))
+    })
 }
 
 #[pyfunction]
@@ -166,7 +210,7 @@ pub fn tune(
     pass_for_games!(tune, keywords);
     pass_for_outside!(tune, keywords);
     pass!(tune, keywords; openings: PathBuf, rank: Ranking);
-    pass!(tune, keywords; generations: u64, out: PathBuf, population: u64, margin: f64);
+    pass!(tune, keywords; generations: u64, out: PathBuf, population: u64, margin: f64, handicap: bool);
     keywords.beside(&["against", "progress"]).finish("`tune`")?;
     run!(listener, tune => tune.run().map(|tuned| Answer::new(&tuned, &tuned.json())))
 }

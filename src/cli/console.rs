@@ -29,6 +29,16 @@ pub static INTERRUPT: LazyLock<CancelToken> = LazyLock::new(CancelToken::new);
 
 static NEEDS_TIME_TO_STOP: Mutex<()> = Mutex::new(());
 
+/// The error of a command that has failed, and has already said why.
+#[derive(Debug)]
+pub struct AlreadyTold;
+
+impl Display for AlreadyTold {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the command failed")
+    }
+}
+
 pub fn print(text: impl Display) -> Result<()> {
     write_out(|out| out.write_all(terminal_safe(&text.to_string()).as_bytes()))
 }
@@ -72,6 +82,7 @@ pub fn show_progress(progress: &Progress) {
     shown.take_if(|(stage, _)| *stage != progress.stage);
     let template = match progress.stage {
         Stage::Playing => "{bar:30} {human_pos}/{human_len} games  {elapsed}  {wide_msg}",
+        Stage::Checking => "{bar:30} {human_pos}/{human_len} cases  {elapsed}",
         Stage::Tuning => "{bar:30} {msg}  {elapsed}",
         Stage::Training => "{bar:30} {percent}%  {elapsed}",
         Stage::Testing => "measuring on unseen seeds: {human_pos} games  {elapsed}",

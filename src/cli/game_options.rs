@@ -8,7 +8,7 @@ use plotwright_core::{GameInfo, GameOption, MOVES_OPTION, Registry};
 
 /// Picks, from a game's declarations, the list of options that one command takes.
 #[derive(Clone, Copy)]
-pub struct GameOptions(fn(&GameInfo) -> &[GameOption]);
+pub struct GameOptions(fn(&GameInfo) -> Vec<GameOption>);
 
 /// The game's own options that the user gave, by name. A flag's value is empty.
 pub type GivenOptions = BTreeMap<String, String>;
@@ -16,10 +16,11 @@ pub type GivenOptions = BTreeMap<String, String>;
 impl GameOptions {
     pub fn of_command(name: &str) -> Self {
         Self(match name {
-            "play" | "watch" | "serve" | "explain" => |game| &game.position_options,
-            "perft" => |game| &game.perft_options,
-            "replay" => |game| &game.exports,
-            _ => |_game| &[],
+            "play" | "watch" | "serve" => GameInfo::options_for_a_start,
+            "explain" => GameInfo::options_for_a_decision,
+            "perft" => |game| game.perft_options.clone(),
+            "replay" => |game| game.exports.clone(),
+            _ => |_game| Vec::new(),
         })
     }
 
@@ -29,7 +30,9 @@ impl GameOptions {
                 if command.get_arguments().any(|known| known.get_long() == Some(option.name)) {
                     continue;
                 }
-                let help = format!("{} [{}]", option.help, game.name);
+                let has_it = |game: &&GameInfo| self.0(game).iter().any(|other| other.name == option.name);
+                let games = Vec::from_iter(registry.game_infos().filter(has_it).map(|game| game.name.as_str()));
+                let help = format!("{} [{}]", option.help, games.join(", "));
                 let argument = Arg::new(option.name).long(option.name).help(help).help_heading("One game's own");
                 command = command.arg(match option.value_name {
                     // A move may be named by a negative number.

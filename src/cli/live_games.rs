@@ -1,14 +1,16 @@
 //! The options that `watch` and `serve` share, and the loading of their entrants.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use plotwright_arena::controller::{Inbox, MatchSeries};
+use plotwright_arena::controller::{Inbox, MatchSeries, StoredGame};
 use plotwright_arena::{EntrantSpec, MatchConfig, Member, Roster, RosterOptions};
 use plotwright_core::{Registry, limits};
 use plotwright_language::{ModelChoice, ScriptSource};
 use plotwright_script::Log;
+use plotwright_ui::live::SuiteWriter;
 
 use super::game_options::GivenOptions;
 use super::options::{Loading, Playing, Start, Thinking, count};
@@ -22,6 +24,9 @@ pub struct LiveOptions {
     /// Stop after this many games [default: none; in `watch` without a terminal, 1]
     #[arg(long, value_name = "N", value_parser = count(limits::GAMES))]
     pub games: Option<u64>,
+    /// The suite that positions are added to [default: NAME.suite.ron, beside the script]
+    #[arg(long, value_name = "FILE.ron")]
+    suite: Option<PathBuf>,
     #[command(flatten)]
     thinking: Thinking,
     #[command(flatten)]
@@ -37,11 +42,21 @@ pub struct LiveField {
     pub roster: Roster,
     pub entries: Vec<EntrantSpec>,
     pub options: Options,
-    loading: RosterOptions,
-    config: MatchConfig,
+    pub loading: RosterOptions,
+    pub config: MatchConfig,
+    pub stored: Option<Arc<StoredGame>>,
 }
 
 impl LiveOptions {
+    pub fn suite(&self) -> SuiteWriter {
+        SuiteWriter { file: self.suite.clone() }
+    }
+
+    pub fn options(&self, registry: &Registry, own: GivenOptions) -> Result<Options> {
+        let playing = self.playing.options(&self.loading, registry)?;
+        Ok(Options { think_ms: self.thinking.think, board: self.start.board.clone(), position: own, ..playing })
+    }
+
     pub fn load(
         &self,
         entrants: Vec<PathBuf>,
@@ -49,17 +64,13 @@ impl LiveOptions {
         own: GivenOptions,
         model: ModelChoice,
     ) -> Result<LiveField> {
-        let mut options = Options {
-            think_ms: self.thinking.think,
-            board: self.start.board.clone(),
-            position: own,
-            ..self.playing.options(&self.loading, registry)?
-        };
+        let mut options = self.options(registry, own)?;
         options.max_moves.get_or_insert(limits::DEFAULT_MOVES);
         let loading = RosterOptions { model, ..options.loading() };
         let entries: Vec<EntrantSpec> = entrants.iter().map(|path| EntrantSpec::new(path)).collect();
         let roster = Roster::of(&entries, &loading)?;
-        let field = LiveField { config: options.config(&roster.rules)?, roster, entries, options, loading };
+        let config = options.config(&roster.rules)?;
+        let field = LiveField { config, roster, entries, options, loading, stored: None };
 
         let seats = field.config.most_sides().unwrap_or(MOST_BOARDS);
         if !(1..=seats).contains(&field.roster.members.len()) {
@@ -93,6 +104,6 @@ impl LiveField {
     pub fn series(self, seed: u64, games: Option<u64>, inbox: Inbox, log: Log) -> plotwright_core::Result<MatchSeries> {
         let contestants = self.roster.live_contestants(&log)?;
         let reload_lineup = Some(reloader(self.entries, self.options, self.loading, log));
-        Ok(MatchSeries { config: self.config, contestants, seed, games, inbox, reload_lineup })
+        Ok(MatchSeries { config: self.config, contestants, seed, games, inbox, reload_lineup, stored: self.stored })
     }
 }

@@ -6,6 +6,7 @@ mod game_options;
 mod ladder_display;
 mod live_games;
 mod options;
+mod stored_field;
 mod workbench_jobs;
 
 use std::ffi::OsString;
@@ -17,8 +18,8 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use plotwright_core::{Error, ErrorKind, Registry, cancel, threads};
 
 use self::commands::{
-    bench, bot, check, compare, explain, exploit, list, lsp, new, perft, play, primitives, replay, report, rules,
-    serve, tournament, train, tune, watch,
+    bench, bot, check, compare, explain, exploit, list, lsp, new, perft, play, primitives, replay, report, review,
+    rules, serve, test, tournament, train, tune, watch,
 };
 use self::game_options::GameOptions;
 
@@ -30,7 +31,9 @@ Examples:
   plotwright new mine.rhai --from brawler     start your own
   plotwright watch mine.rhai brawler          edit it while it plays
   plotwright serve mine.rhai brawler          the same in a browser, with sliders
-  plotwright compare mine.rhai brawler        find out whether it is better";
+  plotwright compare mine.rhai brawler        find out whether it is better
+  plotwright tournament mine.rhai brawler --out cup
+  plotwright review cup                       see where it went wrong";
 
 /// Connects to the cluster at an address. The second argument is `--threads`.
 type Connect = fn(&str, Option<usize>) -> crate::Result<Arc<dyn crate::Executor>>;
@@ -55,6 +58,8 @@ enum Command {
     Compare(compare::Compare),
     Report(report::Report),
     Replay(replay::Replay),
+    Review(review::Review),
+    Test(test::Test),
     Tune(tune::Tune),
     Train(train::Train),
     New(new::New),
@@ -96,7 +101,9 @@ pub fn run_arguments(crate::Registry(registry): &crate::Registry, arguments: Vec
     plotwright_protocols::kill_all();
     let Err(error) = outcome.unwrap_or_else(|error| Err(error.into())) else { return 0 };
     console::clear_progress();
-    console::notice(format_args!("error: {error:#}"));
+    if !error.is::<console::AlreadyTold>() {
+        console::notice(format_args!("error: {error:#}"));
+    }
     let is_usage = error.downcast_ref().is_some_and(|error: &Error| error.kind() == ErrorKind::Usage);
     if is_usage { 2 } else { 1 }
 }
@@ -116,6 +123,8 @@ fn run(matches: &ArgMatches, registry: &Registry) -> Result<()> {
         Command::Compare(command) => command.run(registry),
         Command::Report(command) => command.run(registry),
         Command::Replay(command) => command.run(registry, own),
+        Command::Review(command) => command.run(registry),
+        Command::Test(command) => command.run(registry),
         Command::Tune(command) => command.run(registry),
         Command::Train(command) => command.run(registry),
         Command::New(command) => command.run(registry),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
-use plotwright_arena::RuleChange;
+use plotwright_arena::{RuleChange, Variation};
 use plotwright_core::text::quoted_for_a_shell;
 use plotwright_core::{Error, Ranking, Registry, Rules, limits};
 use plotwright_files::find_rules;
@@ -143,6 +143,7 @@ impl Loading {
                 search: self.search.iter().cloned().collect(),
                 plot: self.plot.clone(),
                 caps: Caps { budget: self.budget, max_ms: None },
+                handicap: None,
             },
             allow_programs: self.allow_programs,
             interpret: self.interpret,
@@ -198,6 +199,13 @@ fn search_setting(text: &str) -> Result<(String, SettingValue), String> {
     }
     let number = finite(&value).map_err(|_| format!("`{key}` must be a number, with no unit"))?;
     Ok((key, SettingValue::Number(number)))
+}
+
+pub fn variation(text: &str) -> Result<Variation, String> {
+    let (key, list) = pair(text).map_err(|_| "write it as a name, `=` and a list, as in width=1,2,4")?;
+    let values = list.trim_matches(['[', ']']).split(',').map(str::trim).filter(|value| !value.is_empty());
+    let values = values.map(|value| Ok(search_setting(&format!("{key}={value}"))?.1)).collect::<Result<_, String>>()?;
+    Ok(Variation { key, values })
 }
 
 fn pair(text: &str) -> Result<(String, String), String> {

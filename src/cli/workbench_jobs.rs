@@ -38,7 +38,11 @@ impl WorkbenchJobs {
             ..options.clone()
         };
         let terms = TournamentFile { entries, skip_broken: true, ..TournamentFile::default() };
-        Self { tournament: Tournament { terms, shard: None, options }, out, scratch: Mutex::new(None) }
+        Self {
+            tournament: Tournament { terms, shard: None, variations: Vec::new(), options },
+            out,
+            scratch: Mutex::new(None),
+        }
     }
 
     pub fn clean_up(&self) {

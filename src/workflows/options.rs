@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use plotwright_arena::{Executor, MatchConfig, Openings, Pool, RosterOptions, RuleChange, draw_seed};
-use plotwright_core::text::{Source, counted, grouped};
+use plotwright_core::text::{counted, grouped};
 use plotwright_core::{
-    CancelToken, Contest, Error, GameInfo, GameOption, GivenPosition, Position, Ranking, Registry, Result, Rules,
-    WrittenPosition, cancel, limits, threads,
+    CancelToken, Contest, Error, GameInfo, GameOption, GivenPosition, RIVAL_BOARD_OPTION, Ranking, Registry, Result,
+    Rules, WrittenPosition, cancel, limits, threads,
 };
-use plotwright_files::read_source;
+use plotwright_files::{read_board, read_source};
 use plotwright_language::ModelChoice;
 use plotwright_script::{Log, Overrides};
 use plotwright_search::SettingValue;
@@ -172,8 +172,7 @@ impl Options {
     }
 
     pub fn change_search(&mut self, key: &str, value: String) {
-        let value = value.parse().map_or(SettingValue::Word(value), SettingValue::Number);
-        self.overrides.search.insert(key.to_owned(), value);
+        self.overrides.search.insert(key.to_owned(), setting_value(value));
     }
 
     /// Checks the options, and runs a workflow under its cancel token.
@@ -250,10 +249,12 @@ impl Options {
 
     pub fn config_capped_at(&self, rules: &Rules, max_moves: Option<u64>) -> Result<MatchConfig> {
         let has_start = self.board.is_some() || !self.position.is_empty();
-        let board = self.read_board(rules)?;
-        let text = board.as_ref().map(|source| source.text().to_owned());
-        let written_start = has_start.then(|| WrittenPosition { board: text, options: self.position.clone() });
-        let start = has_start.then(|| self.set_up_from(board, rules, None)).transpose()?.map(Arc::from);
+        let on_notice = |notice: &str| self.note(notice);
+        let given = self.given_position(rules, None, &on_notice)?;
+        let board = given.board.as_ref().map(|source| source.text().to_owned());
+        let written = WrittenPosition { board, options: given.options.clone(), ..WrittenPosition::default() };
+        let written_start = has_start.then_some(written);
+        let start = has_start.then(|| rules.set_up(given)).transpose()?.map(Arc::from);
         let openings = self.openings.as_deref().map(|file| Openings::read(&read_source(file)?, rules)).transpose()?;
         MatchConfig {
             start,
@@ -287,26 +288,35 @@ impl Options {
         Ok(config)
     }
 
-    /// Builds the position that the options describe. What they leave open, such as the next pieces, is dealt from
-    /// `seed`. Without a seed, each game deals that for itself.
-    pub fn set_up(&self, rules: &Rules, seed: Option<u64>) -> Result<Box<dyn Position>> {
-        self.set_up_from(self.read_board(rules)?, rules, seed)
-    }
-
-    fn read_board(&self, rules: &Rules) -> Result<Option<Source>> {
-        self.board.as_deref().map(|board| board_source(board, rules)).transpose()
-    }
-
-    fn set_up_from(&self, board: Option<Source>, rules: &Rules, seed: Option<u64>) -> Result<Box<dyn Position>> {
-        check_game_options(&self.position, &rules.info().position_options, rules.info())?;
-        rules.set_up(GivenPosition {
-            board,
-            options: self.position.clone(),
+    /// The position that the options describe, with its files read. What they leave open, such as the next pieces, is
+    /// dealt from `seed`. Without a seed it is the start of games, each of which deals that for itself.
+    pub fn given_position<'a>(
+        &self,
+        rules: &Rules,
+        seed: Option<u64>,
+        on_notice: &'a dyn Fn(&str),
+    ) -> Result<GivenPosition<'a>> {
+        let info = rules.info();
+        let declared = if seed.is_some() { info.options_for_a_decision() } else { info.options_for_a_start() };
+        check_game_options(&self.position, &declared, info)?;
+        let read = |board: &Path| read_board(board, Path::new(""), rules);
+        let mut options = self.position.clone();
+        if let Some(board) = options.get_mut(RIVAL_BOARD_OPTION) {
+            *board = read(board.as_ref())?.text().to_owned();
+        }
+        Ok(GivenPosition {
+            board: self.board.as_deref().map(read).transpose()?,
+            options,
             seed,
             starts_games: seed.is_none(),
-            on_notice: Some(&|notice| self.note(notice)),
+            on_notice: Some(on_notice),
+            ..GivenPosition::default()
         })
     }
+}
+
+pub fn setting_value(text: String) -> SettingValue {
+    text.parse().map_or(SettingValue::Word(text), SettingValue::Number)
 }
 
 pub fn check_range(option: &str, value: Option<u64>, range: RangeInclusive<u64>) -> Result<()> {
@@ -325,15 +335,4 @@ pub fn check_game_options(given: &BTreeMap<String, String>, declared: &[GameOpti
         Some(name) => Err(Error::input(format!("{} has no `--{name}`", game.name))),
         None => Ok(()),
     }
-}
-
-/// Reads `--board`, which is either a file's path or the board's own text.
-pub fn board_source(board: &Path, rules: &Rules) -> Result<Source> {
-    if let Some(text) = board.to_str()
-        && (rules.set.notation().is_pasted_board(text) || text.starts_with('[') || text.contains('\n'))
-        && !board.is_file()
-    {
-        return Ok(Source::new("--board", text));
-    }
-    read_source(board)
 }

@@ -18,7 +18,7 @@ pub struct Progress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
-    /// The games of a play, a tournament or a comparison.
+    /// The games of a play, a tournament, a comparison or a review.
     Playing,
     /// One generation of tuning, or the final test. It is counted in percent.
     Tuning,
@@ -26,4 +26,6 @@ pub enum Stage {
     Training,
     /// The games that test a trained model.
     Testing,
+    /// The cases of a suite.
+    Checking,
 }

@@ -4,14 +4,14 @@ use std::fmt;
 use std::path::Path;
 
 use plotwright_arena::{
-    Format, GameSet, Ledger, Lineup, Roster, RosterOptions, Schedule, ScheduleRun, Shard, TournamentFile, Update,
-    checked_max_ms,
+    EntrantSpec, Format, GameSet, Ledger, Lineup, Roster, RosterOptions, Schedule, ScheduleRun, Shard, TournamentFile,
+    Update, Variation, checked_max_ms,
 };
 use plotwright_core::text::{counted, printable};
 use plotwright_core::{Error, Result, limits};
 use plotwright_script::Overrides;
 
-use super::options::{Options, check_range};
+use super::options::{Options, check_range, setting_value};
 use super::progress::Stage;
 use crate::{Entrant, Registry, Rules, Standings};
 
@@ -37,6 +37,8 @@ pub struct Tournament {
     /// The settings that a tournament file can hold. Where `options` has the same setting, `options` wins.
     pub(crate) terms: TournamentFile,
     pub(crate) shard: Option<Shard>,
+    /// What is varied in the first entrant.
+    pub(crate) variations: Vec<Variation>,
     pub(crate) options: Options,
 }
 
@@ -84,6 +86,12 @@ impl Tournament {
     setters! {
         /// Adds an entrant, or a folder of them. A [`Strategy`](crate::Strategy) must have been loaded for this game.
         entrant(entrant: impl Into<Entrant>) => |it| it.terms.entries.push(entrant.into().0);
+        /// Enters the first entrant once for each of these values of a weight or a search key, as `--vary` does.
+        /// Several calls give every combination.
+        vary(key: &str, values: impl IntoIterator<Item = impl ToString>) => |it| {
+            let values = values.into_iter().map(|value| setting_value(value.to_string())).collect();
+            it.variations.push(Variation { key: key.to_owned(), values })
+        };
         /// Who meets whom.
         format(format: Format) => |it| it.terms.format = Some(format);
         /// Games for each pairing.
@@ -173,7 +181,7 @@ impl Tournament {
         if let Some(rules) = new_rules {
             loading = loading.under(rules);
         }
-        let roster = Roster::gather(&self.terms.entries, &loading)?;
+        let roster = Roster::gather(&self.entries(is_live)?, &loading)?;
         roster.notes.iter().for_each(|note| options.note(printable(note)));
         for program in &roster.left_out {
             options.note(format_args!("{} is left out: {}", printable(&program.name), program.error.brief()));
@@ -196,6 +204,21 @@ impl Tournament {
         let usual = Schedule::new(self.terms.format.unwrap_or_default(), games, &roster.rules);
         let schedule = Schedule { rounds: self.terms.rounds, rank: options.rank.unwrap_or(usual.rank), ..usual };
         Ok(Field { roster, options, loading, schedule })
+    }
+
+    fn entries(&self, is_live: bool) -> Result<Vec<EntrantSpec>> {
+        let mut entries = self.terms.entries.clone();
+        if let Some(first) = entries.first_mut() {
+            first.variations.retain(|own| self.variations.iter().all(|given| given.key != own.key));
+            first.variations.extend(self.variations.clone());
+        }
+        match entries.iter().find(|entry| !entry.variations.is_empty()) {
+            Some(_) if is_live => Err(Error::usage("a live ladder rates saves, and cannot vary a script as well")),
+            Some(entry) if entry.ready.is_none() && entry.folder.join(&entry.script).is_dir() => {
+                Err(entry.place(Error::usage("only a script can be varied, and not a folder; name the script first")))
+            }
+            _ => Ok(entries),
+        }
     }
 
     fn check(&self, options: &Options) -> Result<()> {

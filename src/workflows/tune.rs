@@ -5,19 +5,20 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plotwright_arena::stats::{Moments, Z95};
 use plotwright_arena::{Contestant, EntrantSpec, Roster, ScriptMember};
 use plotwright_core::text::counted;
 use plotwright_core::{Contest, Error, ErrorKind, Ranking, Result, cancel, limits};
 use plotwright_language::ScriptSource;
-use plotwright_learn::{Checkpoint, Gain, LEAD_SCALE, Space, Tuning};
+use plotwright_learn::{Checkpoint, Space, Tuning};
 use plotwright_script::Strategy;
-use plotwright_ui::format::{figure, percent, with_error};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::options::{Options, check_range};
 use super::progress::Stage;
 use super::tuned_script::Output;
+use super::tuning_text::{
+    Tests, advice, findings, generation_line, handicaps_text, header, is_significant_gain, outcome_json,
+};
 use crate::Entrant;
 
 /// Tunes a script's weights by CMA-ES: `plotwright tune`. The original is never changed. A checkpoint is kept beside
@@ -38,6 +39,7 @@ pub struct Tune {
     pub(crate) population: Option<u64>,
     pub(crate) games: Option<u64>,
     pub(crate) margin: Option<f64>,
+    allows_handicap: bool,
     pub(crate) options: Options,
 }
 
@@ -57,8 +59,17 @@ pub struct Tuned {
 impl Tune {
     /// Prepares to tune `script`, by default for 40 generations.
     pub fn new(script: impl Into<Entrant>) -> Self {
-        let (entry, rivals, options) = (script.into().0, Vec::new(), Options::default());
-        Self { entry, generations: 40, rivals, out: None, population: None, games: None, margin: None, options }
+        Self {
+            entry: script.into().0,
+            generations: 40,
+            rivals: Vec::new(),
+            out: None,
+            population: None,
+            games: None,
+            margin: None,
+            allows_handicap: true,
+            options: Options::default(),
+        }
     }
 
     setters! {
@@ -74,6 +85,8 @@ impl Tune {
         games(games: u64) => |it| it.games = Some(games);
         /// Adds `points` × (own score − rival's score) / (sum of both) to the points for each game against a rival.
         margin(points: f64) => |it| it.margin = Some(points);
+        /// By default a rival that always wins makes some moves at random, until it need not. `false` forbids that.
+        handicap(is_allowed: bool) => |it| it.allows_handicap = is_allowed;
     }
     contest_setters!();
 
@@ -94,7 +107,7 @@ impl Tune {
 
     fn tune(&self) -> Result<Tuned> {
         let options = &self.options;
-        let ScriptMember { spec, strategy } = Roster::one(&self.entry, &options.loading())?;
+        let ScriptMember { spec, strategy, .. } = Roster::one(&self.entry, &options.loading())?;
         if matches!(spec.source, ScriptSource::Text(_)) {
             return Err(Error::input(
                 "the tuned script extends the original, so that must be a file or a bundled strategy",
@@ -113,19 +126,25 @@ impl Tune {
             games: self.games,
             margin: self.margin,
             ranking: self.ranking(&strategy, output.earlier.as_ref())?,
+            allows_handicap: self.allows_handicap,
             pool: &options.pool(),
         };
         let mut state = self.play_generations(&tuning, &space, &output.checkpoint)?;
         let tuned = space.strategy(&state.cma.best_guess)?;
         let tick =
             |share: f64| options.report_share(Stage::Tuning, share, "before and after, on fresh seeds".to_owned());
-        let gain = tuning.test(&tuned, &state, tick)?;
-        let findings = findings(&gain, &tuning);
+        let handicaps = tuning.handicaps_in(&state);
+        let has_handicap = handicaps.iter().any(|&share| share > 0.0);
+        let tests = Tests {
+            gain: tuning.test(&tuned, &state, &[], tick)?,
+            with_handicaps: has_handicap.then(|| tuning.test(&tuned, &state, &handicaps, tick)).transpose()?,
+        };
+        let findings = findings(&tests, &state, &tuning);
         let comments = header(&tuning, &state).into_iter().chain(findings.clone());
         let text = output.heading(comments, &spec.source, &strategy, options)? + space.constants(&tuned)?.as_str();
         let script = output.write(&text, &mut state, options)?;
-        let json = outcome_json(&script, &state, &tuned, &gain, &tuning);
-        let has_gained = is_significant_gain(gain.difference);
+        let json = outcome_json(&script, &state, &tuned, &tests, &tuning);
+        let has_gained = is_significant_gain(tests.gain.difference);
         Ok(Tuned { script, weights: tuned.overrides().weights.clone(), has_gained, findings, json })
     }
 
@@ -167,7 +186,15 @@ impl Tune {
             state.generation + 1,
             checkpoint.display()
         ));
-        let shown = |value: f64| if tuning.is_for_score() { figure(value) } else { percent(value) };
+        if state.generation == 0 {
+            tuning.find_handicaps(&mut state)?;
+            if let Some(handicaps) = handicaps_text(&state.handicaps, tuning) {
+                self.options.note(format_args!(
+                    "the script takes next to no points, so for now {handicaps}. That eases as the candidates improve"
+                ));
+            }
+        }
+        let mut has_advised = false;
         // With a margin, capped games still rank the candidates, so the warning about them is skipped.
         let mut has_warned = self.margin.is_some();
         while state.generation < self.generations {
@@ -179,14 +206,11 @@ impl Tune {
                 self.options.note(notice);
                 has_warned = true;
             }
-            let lead = self.margin.map_or(String::new(), |_| format!(", mean lead {}", percent(progress.lead)));
-            self.options.tell(format_args!(
-                "generation {}: median {}, best {}{lead} ({} each)",
-                state.generation,
-                shown(progress.median),
-                shown(progress.best),
-                counted(progress.games, "game")
-            ));
+            self.options.tell(generation_line(state.generation, &progress, tuning));
+            if !has_advised && let Some(advice) = advice(&progress) {
+                self.options.note(advice);
+                has_advised = true;
+            }
         }
         Ok(state)
     }
@@ -203,81 +227,4 @@ impl fmt::Display for Tuned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\nWrote {}", self.findings.join("\n"), self.script.display())
     }
-}
-
-fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
-    let names: Vec<&str> = tuning.rivals.iter().map(|rival| rival.name()).collect();
-    let for_score = tuning.is_for_score().then(|| format!("for mean {}", tuning.config.rules.properties().score_name));
-    let against = (!names.is_empty()).then(|| format!("against {}", names.join(", ")));
-    let aim = for_score.into_iter().chain(against).collect::<Vec<_>>().join(" ");
-    let overrides = tuning.strategy.overrides();
-    let mut settings: String = overrides.search.iter().map(|(key, value)| format!(", search {key}={value}")).collect();
-    if let Some(budget) = overrides.caps.budget {
-        settings += &format!(", budget {budget}");
-    }
-    if let Some(plot) = &overrides.plot {
-        settings += &format!(", in plot {plot}");
-    }
-    if let Some(margin) = tuning.margin {
-        settings += &format!(", margin {margin}");
-    }
-    let generations = counted(state.generation, "generation");
-    [
-        format!("`{}`, tuned {aim} under {}{settings}.", tuning.strategy.name(), tuning.config.rules),
-        format!("CMA-ES, {generations} of {} candidates, seed {}.", state.population, state.seed),
-    ]
-}
-
-fn is_significant_gain(values: Moments) -> bool {
-    values.mean() > Z95 * values.stderr()
-}
-
-fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
-    let unit = if tuning.is_for_score() { &*tuning.config.rules.properties().score_name } else { "% of the points" };
-    let scale = if tuning.is_for_score() { 1.0 } else { 50.0 };
-    let shown = |moments: Moments| with_error(scale * moments.mean(), scale * Z95 * moments.stderr());
-    let mut findings = vec![format!(
-        "In {} on unseen seeds: before {}, after {} {unit} (95% intervals).",
-        counted(gain.after.count, "game"),
-        shown(gain.before),
-        shown(gain.after)
-    )];
-    let difference = shown(gain.difference);
-    if tuning.margin.is_some() {
-        let scale = 100.0 / LEAD_SCALE;
-        let change = with_error(scale * gain.lead.mean(), scale * Z95 * gain.lead.stderr());
-        findings.push(format!(
-            "Its lead in {} changed by {change} % of both scores.",
-            tuning.config.rules.properties().score_name
-        ));
-    }
-    findings.push(if is_significant_gain(gain.difference) {
-        format!("Tuning gained {difference} {unit}.")
-    } else if tuning.margin.is_some() && is_significant_gain(gain.lead) {
-        format!("Its points show no gain (the difference is {difference}): `compare` the two in whole games.")
-    } else {
-        format!("Nothing was gained that these games can show (the difference is {difference}): keep the original.")
-    });
-    if gain.forfeits > 0 {
-        let games = counted(gain.forfeits, "game");
-        findings.push(format!("The tuned script failed in {games}; `plotwright check` may say why."));
-    }
-    findings
-}
-
-fn outcome_json(out: &Path, state: &Checkpoint, tuned: &Strategy, gain: &Gain, tuning: &Tuning<'_>) -> Value {
-    let scale = if tuning.is_for_score() { 1.0 } else { 0.5 };
-    let figures = |moments: Moments| json!({ "mean": scale * moments.mean(), "stderr": scale * moments.stderr() });
-    json!({
-        "out": out.to_string_lossy(),
-        "seed": state.seed,
-        "rank": if tuning.is_for_score() { Ranking::Score } else { Ranking::Wins },
-        "generations": state.generation,
-        "weights": tuned.overrides().weights,
-        "games": gain.after.count,
-        "before": figures(gain.before),
-        "after": figures(gain.after),
-        "difference": figures(gain.difference),
-        "gained": is_significant_gain(gain.difference),
-    })
 }

@@ -24,6 +24,7 @@ const TOURNAMENTS = {
   holdem: "caller prudent --rule hands=4 --games 4",
   eight: `${TETRIS} el_tetris survivor brawler --rules battle --format melee --games 8`,
   uneven: "dt10 random_drop --games 1 --max-moves 50000",
+  sweep: "dt10 --vary width=1,2,4 --vary depth=2,3 --rule height=5 --games 10",
   namesakes: "namesakes.ron",
   twins: "centrist twin.rhai random_column --opening 2 --games 4",
   hostile: "hostile.ron",

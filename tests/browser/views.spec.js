@@ -185,3 +185,12 @@ test("hostile names and titles stay text", async ({ page }) => {
   await page.getByRole("link", { name: "▶ game" }).first().click();
   await expectText("<b>plot", "<b>fault", HOSTILE_NAMES[0], HOSTILE_NAMES[1]);
 });
+
+test("a sweep is plotted against each varied key, and against cost", async ({ page }) => {
+  await open(page, "sweep");
+  for (const key of ["width", "depth"]) {
+    await expect(page.getByRole("img", { name: `dt10, by ${key}: strength, with 95% intervals` })).toBeVisible();
+    await expect(page.getByRole("img", { name: `dt10, by ${key}: strength against cost` })).toBeVisible();
+  }
+  await expect(page.locator(".sweep svg").first().locator("circle")).toHaveCount(6);
+});

@@ -1,6 +1,6 @@
 // A folder of scripts with `plotwright serve` running in it. Its page fails the test on any error or foreign request.
 
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -29,6 +29,11 @@ class Bench {
 
   read(name) {
     return readFileSync(join(this.folder, name), "utf8");
+  }
+
+  /** Runs a command in the folder, and returns its JSON. */
+  json(line) {
+    return JSON.parse(spawnSync(PROGRAM, [...line.split(" "), "--json"], { cwd: this.folder }).stdout);
   }
 
   async start(line) {

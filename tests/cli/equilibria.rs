@@ -185,6 +185,13 @@ fn a_large_game_is_solved_by_sampling_and_unmet_situations_are_counted() {
     assert_eq!(explained["situation"], json!({ "numbers": [0, 1, 3, 1], "fit": "nearest" }));
 }
 
+/// What `explain` says, without the whole record that it was given.
+fn as_the_seat_sees(desk: &Desk, script: &str, record: &str) -> serde_json::Value {
+    let mut explained = desk.json(&format!("explain {script} --moves '{record}'"));
+    explained["position"].take();
+    explained
+}
+
 #[test]
 fn nothing_that_a_seat_may_not_know_reaches_a_situation_or_a_solved_model() {
     // This `situation` takes the whole state. If it were shown the rival's card, there would be 24 situations.
@@ -193,7 +200,7 @@ fn nothing_that_a_seat_may_not_know_reaches_a_situation_or_a_solved_model() {
     let (without, plain) = solved("kuhn", "", "--games 50");
     assert_eq!((&trained["situations"], &plain["situations"]), (&json!(12), &json!(12)));
     for desk in [desk, without] {
-        let at = |moves: &str| desk.json(&format!("explain mine.rhai --moves '{moves}'"));
+        let at = |moves: &str| as_the_seat_sees(&desk, "mine.rhai", moves);
         assert_eq!(at("Q J pass bet"), at("Q K pass bet"));
         assert_ne!(at("Q J pass bet"), at("K J pass bet"));
     }
@@ -202,7 +209,7 @@ fn nothing_that_a_seat_may_not_know_reaches_a_situation_or_a_solved_model() {
                    if cards[2 - 2 * board.seat] >= 0 || (board.round < 2 && cards[7] >= 0) { throw \"seen\"; } \
                    [board.round, board.round_betting] }";
     solved("holdem", peeking, "--rule hands=1 --games 100");
-    let stoic = |moves: &str| Desk::new().json(&format!("explain stoic --moves '{moves} raise call call'"));
+    let stoic = |moves: &str| as_the_seat_sees(&Desk::new(), "stoic", &format!("{moves} raise call call"));
     assert_eq!(stoic("Ah Kh 7c 7d Qh Jh 2c 3d 9s"), stoic("Ah Kh As Ad Qh Jh 2c Th 2s"));
 }
 
@@ -255,7 +262,7 @@ fn hustler_takes_more_from_weak_rivals_than_stoic_does() {
 #[test]
 fn holdem_reads_hands_as_people_write_them() {
     let desk = Desk::new();
-    let seen = |record: &str| desk.json(&format!("explain stoic --moves '{record}'"));
+    let seen = |record: &str| as_the_seat_sees(&desk, "stoic", record);
     let plain = seen("Ah Kh 7c 7d Qh Th 2c 3d 9s raise call call raise call call");
     for record in [
         "AhKh 7c7d raise call Qh10h2c check bet call 3d check",

@@ -19,6 +19,8 @@ mod manual;
 mod models;
 mod outside_game;
 mod play;
+mod positions;
+mod review;
 mod sandbox;
 mod scenes;
 mod scripts;
@@ -27,6 +29,8 @@ mod serve;
 #[cfg(unix)]
 mod signals;
 mod stored;
+mod suites;
+mod sweeps;
 #[cfg(unix)]
 mod tbp;
 mod tournaments;

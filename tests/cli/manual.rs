@@ -37,7 +37,28 @@ fn the_poker_tutorial_works_word_for_word() {
     assert!(exploitability("solved.rhai") < 0.001 && exploitability("sensible") > 1.0);
 }
 
-/// Saves a page's files and runs its commands, none of which may warn.
+#[test]
+fn the_tutorial_on_reviews_goes_from_a_loss_to_a_win() {
+    let desk = follow("docs/review-tutorial.md");
+    let wins = |folder: &str, name: &str| {
+        let report = desk.json(&format!("report {folder}"));
+        assert_eq!(report["verdict"]["is_clear"], true);
+        let row = report["standings"].as_array().unwrap().iter().find(|row| row["name"] == name);
+        number(&row.unwrap()["wins"])
+    };
+    assert_eq!(wins("cup", "mine"), 82.0);
+    assert!((120.0..145.0).contains(&wins("rematch", "wary")));
+
+    let mistakes = desk.json("review cup --entrant mine --top 3")["mistakes"].clone();
+    assert_eq!([&mistakes[0]["game"], &mistakes[0]["move"]], [168, 69]);
+    for mistake in mistakes.as_array().unwrap() {
+        assert!(mistake["plot"] == "build" && mistake["position"].as_str().unwrap().contains("# bank: "), "{mistake}");
+    }
+    assert!(String::from_utf8_lossy(&desk.output("test mine.rhai").stdout).ends_with("1 passed, 2 failed\n"));
+    assert_eq!(desk.json("test wary.rhai mine.suite.ron")["passed"], 3);
+}
+
+/// Saves a page's files and runs its commands. None may warn, and only those marked `# fails` may fail.
 fn follow(page: &str) -> Desk {
     let desk = Desk::new();
     let mut commands = 0;
@@ -52,13 +73,15 @@ fn follow(page: &str) -> Desk {
             continue;
         }
         for line in body.lines() {
-            let output = desk.output(line.strip_prefix("plotwright ").unwrap());
+            let failing = line.strip_suffix("# fails").map(str::trim_end);
+            let output = desk.output(failing.unwrap_or(line).strip_prefix("plotwright ").unwrap());
             let said = String::from_utf8_lossy(&output.stderr);
-            assert!(output.status.success() && !said.contains("warning"), "{line}\n{said}");
+            assert_eq!(output.status.code(), Some(failing.is_some().into()), "{line}\n{said}");
+            assert!(!said.contains("warning"), "{line}\n{said}");
             commands += 1;
         }
     }
-    assert!(commands > 10);
+    assert!(commands >= 9);
     desk
 }
 
@@ -92,7 +115,7 @@ fn every_command_has_an_example_and_a_line_in_the_manual() {
         .filter_map(|line| line.split(' ').next())
         .filter(|word| !["", "help"].contains(word))
         .collect();
-    assert_eq!(commands.len(), 21);
+    assert_eq!(commands.len(), 23);
     for command in commands {
         assert!(
             desk.run(&format!("{command} --help")).contains(&format!("  plotwright {command}"))

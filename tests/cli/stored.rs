@@ -272,8 +272,21 @@ fn saved_positions_of_version_1_give_the_moves_that_were_made_there() {
 
     assert!(desk.notices("explain duelist --board guideline.txt").contains("saved under `guideline`"));
     desk.fails(1, "explain corner --board connect4.txt", "a position of 2048 has no `moves`");
-    desk.write("later.txt", desk.read("standard.txt").replace("version 1", "version 2"));
+    desk.write("later.txt", desk.read("standard.txt").replace("version 1", "version 3"));
     desk.fails(1, "explain corner --board later.txt", "install a newer Plotwright");
+}
+
+#[test]
+fn saved_positions_of_version_2_and_suites_of_version_1_are_the_positions_that_were_saved() {
+    let desk = desk_with("v2_positions");
+    for (script, rules) in [("tactician", "battle"), ("champion", "tetrio"), ("corner", "standard")] {
+        let explained = desk.json(&format!("explain {script} --rules {rules} --board {rules}.txt --search nodes=100"));
+        assert_eq!(explained["position"], desk.read(&format!("{rules}.txt")));
+    }
+    let tested: serde_json::Value =
+        serde_json::from_slice(&desk.output("test tactician suite.ron --json").stdout).unwrap();
+    assert_eq!([&tested["passed"], &tested["failed"]], [1, 1]);
+    assert_eq!(tested["cases"][0]["played"], desk.json("explain tactician --board battle.txt")["moves"][0]["label"]);
 }
 
 proptest::proptest! {

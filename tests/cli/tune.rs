@@ -112,3 +112,54 @@ fn a_margin_lets_capped_games_count_and_belongs_to_the_run() {
     assert!(said.contains("Its lead in attack changed by") && said.contains("`compare` the two"), "{said}");
     desk.fails(1, &format!("{tune} --generations 5 --margin 2"), "another `--margin`");
 }
+
+#[test]
+fn steps_and_search_keys_are_tuned_and_written() {
+    let desk = Desk::new();
+    desk.write(
+        "mine.rhai",
+        r#"const EXTENDS = "dellacherie"; const PARAMS = #{ limit: 5 }; const SEARCH = #{ depth: 2, width: 1 };
+        const PLOTS = #{ only: #{ search: #{ width: 1 } } }; const DEFAULT_PLOT = "only";
+        const TUNE = #{ limit: [2, 10, 2], width: [1, 6], "search.cutoff": [0, 0.5] };
+        fn plot(turn, w) { if w.limit % 2 != 0 { throw "between two steps"; } }"#,
+    );
+    let terms = "--rule height=6 --rule previews=1 --max-moves 100 --seed 1";
+    let tuned = desk.json(&format!("tune mine.rhai {terms} --generations 4 --population 8 --games 8"));
+    let [limit, width] = [&tuned["weights"]["limit"], &tuned["search"]["width"]].map(crate::number);
+    assert!(limit % 2.0 == 0.0 && width.fract() == 0.0 && width > 1.0, "{tuned}");
+    assert_eq!(tuned["gained"], true);
+    let games = |script: &str| desk.json(&format!("play {script} {terms} --games 4"))["games"].take();
+    assert_eq!(games("mine_tuned.rhai"), games(&format!("mine.rhai --set limit={limit} --search width={width}")));
+
+    for (tune, message) in [
+        ("width: [0, 6]", "whole number from 1"),
+        ("width: [1, 6, 0.5]", "whole number from 1"),
+        ("method: [1, 2]", "takes a word"),
+        ("holes: [1, 2, 0]", "a step above 0"),
+        ("\"search.widht\": [1, 2]", "did you mean `width`?"),
+    ] {
+        desk.write("bad.rhai", format!("const EXTENDS = \"dellacherie\"; const TUNE = #{{ {tune} }};"));
+        desk.fails(1, "tune bad.rhai", message);
+    }
+}
+
+#[test]
+fn a_rival_that_always_wins_is_handicapped_or_there_is_advice_at_once() {
+    let desk = Desk::new();
+    desk.write(
+        "mine.rhai",
+        "const GAME = \"connect4\"; const SEARCH = #{ depth: 1 }; const WEIGHTS = #{ centre: -1, threats: -1 };",
+    );
+    let tune = |options: &str| format!("tune mine.rhai --against centrist --population 8 --games 8 --seed 1 {options}");
+    let said = desk.notices(&tune("--generations 2"));
+    assert!(said.contains("centrist moves at random") && !said.contains("2: median 0.0%"), "{said}");
+    let resumed = desk.json(&tune("--generations 5"));
+    let handicap = &resumed["handicap"];
+    assert!(crate::number(&handicap["after"]["mean"]) > crate::number(&handicap["before"]["mean"]), "{resumed}");
+    assert_eq!(desk.json(&tune("--generations 5 --threads 1 --out whole.rhai"))["weights"], resumed["weights"]);
+
+    let said = desk.notices(&tune("--generations 1 --no-handicap --out plain.rhai"));
+    assert!(said.contains("Try a weaker `--against`") && !said.contains("at random"), "{said}");
+    desk.write("deaf.rhai", "const EXTENDS = \"greedy\"; const PARAMS = #{ idle: 1 }; const TUNE = #{ idle: [0, 2] };");
+    assert!(desk.notices("tune deaf.rhai --generations 1 --games 4 --seed 1").contains("taught nothing"));
+}

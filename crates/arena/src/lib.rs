@@ -9,6 +9,8 @@
 //! | `controller` | live games for a front end: commands in, events out |
 //! | `tournaments` | schedules, standings and comparisons |
 //! | `results` | results folders |
+//! | `review` | an entrant's worst moments |
+//! | `suites` | files of positions, with the moves that a script should make there |
 //! | `ladder` | the live ladder |
 
 pub mod controller;
@@ -17,7 +19,9 @@ mod jobs;
 pub mod ladder;
 mod matches;
 mod results;
+pub mod review;
 pub mod stats;
+pub mod suites;
 mod tournaments;
 
 pub use entrants::contestant::{Contestant, Human};
@@ -30,6 +34,7 @@ pub use entrants::roster::{Member, Roster, ScriptMember};
 pub use entrants::scripted::{fixed, following, silent, with_print_cap};
 pub use entrants::spec::{EntrantSpec, Ready};
 pub use entrants::submission::Found;
+pub use entrants::variations::Variation;
 pub use jobs::packed::PackedLineup;
 pub use jobs::self_play::{RoundOfSelfPlay, SelfPlayOrder};
 pub use jobs::worker::Worker;
@@ -51,7 +56,8 @@ pub use results::manifest::{Manifest, StoredEntrant};
 pub use results::reader::Results;
 pub use results::replaced::{Changes, ReplacedGames};
 pub use results::rounds::Meeting;
-pub use results::stored_decision::StoredDecision;
+pub use results::stored_decision::{ExplainedPosition, StoredDecision};
+pub use results::sweeps::Sweep;
 pub use tournaments::admission::EntryConditions;
 pub use tournaments::compare;
 pub use tournaments::compare::{Comparison, SequentialTest, Verdict};

@@ -149,6 +149,13 @@ impl Error {
         self
     }
 
+    /// Drops the error's source location, so that `at` can give it another.
+    #[doc(hidden)]
+    pub fn without_place(mut self) -> Self {
+        self.0.place = None;
+        self
+    }
+
     /// Changes the error's kind to `Script`, unless the error is fatal.
     pub fn in_script(self) -> Self {
         self.blaming(ErrorKind::Script)

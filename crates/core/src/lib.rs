@@ -17,6 +17,7 @@ pub mod text;
 pub mod threads;
 mod turn_game;
 
+pub use agent::appraisal::{Appraisal, PreviousValue, Valuation};
 pub use agent::decision::{
     Candidate, Cost, Decision, Explanation, Factors, Fit, PrimitiveValue, Share, Situation, Stats, Trace, Wanted,
 };
@@ -25,12 +26,12 @@ pub use agent::policy::{Chooser, Pick, Policy};
 pub use agent::state::{Observation, ObservationPart, State};
 pub use cancel::CancelToken;
 pub use error::{Error, ErrorKind, Result};
-pub use game::given_position::{GivenPosition, MOVES_OPTION};
+pub use game::given_position::{GivenPosition, MOVES_OPTION, RIVAL_BOARD_OPTION, RIVAL_PREFIX, WrittenPosition};
 pub use game::info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, Statistic, Synonym};
 pub use game::learning::{BatchedGames, LearningGoal, Symmetry, downgrade};
 pub use game::moves::{Action, Actor, Choice, Move, MoveOptions};
 pub use game::picture::{Picture, PictureArea, PictureCell};
-pub use game::position::{Position, Turn, TurnFields, TurnValue, WrittenPosition, perft, view_of};
+pub use game::position::{Position, Turn, TurnFields, TurnValue, perft, view_of};
 pub use game::primitive::{Primitive, PrimitiveKind, ValueType};
 pub use game::properties::{Clock, Contest, DepthLimit, Properties, Secrets, Square};
 pub use game::recall::{HASH_FACTOR, Knowledge, Recall, hash_step, situation_key};
@@ -47,7 +48,7 @@ pub use lookahead::line::Line;
 pub use lookahead::memo::{EvaluatorId, ValueCache};
 pub use lookahead::tree::{BoardEvaluator, Chance, Horizon, LeafFastPath, Mean, NodeId, ROOT, Tree, larger, reuse};
 pub use matches::interface::{
-    Answer, AttackEvent, End, Match, Outcome, Question, Reply, SeatControl, Setup, Status, check_answer_keys,
+    Answer, Answered, AttackEvent, End, Match, Outcome, Question, Reply, SeatControl, Setup, Status, check_answer_keys,
 };
 pub use matches::menu::{Key, KeyBinding, Menu, START_TYPING};
 pub use matches::move_list::{ListedMove, MoveKind};

@@ -125,6 +125,7 @@ pub const LADDER_VERSIONS: usize = 2_000;
 pub const DEFAULT_MOVES: u64 = 100_000;
 pub const TUNED_WEIGHTS: usize = 500;
 pub const TUNING_GAMES: u64 = 100_000;
+pub const MISTAKES_LISTED: u64 = 1_000;
 pub const GAMES: u64 = 1_000_000_000;
 pub const THREADS: usize = 1_024;
 pub const THINK_MILLISECONDS: u64 = 60_000;

@@ -20,6 +20,11 @@ impl FileEdit {
         Ok(Self { source: decoded(&path.display().to_string(), &bytes), bytes })
     }
 
+    /// A file that does not exist yet.
+    pub fn empty(path: &Path) -> Self {
+        Self { source: Source::new(&path.display().to_string(), ""), bytes: Vec::new() }
+    }
+
     pub fn source(&self) -> &Source {
         &self.source
     }

@@ -5,12 +5,24 @@ use std::io::Read;
 use std::path::Path;
 
 use plotwright_core::text::{Source, has_extension};
-use plotwright_core::{Error, Result, limits};
+use plotwright_core::{Error, Result, Rules, limits};
 
 use crate::is_same_file;
 
 pub fn read_source(path: &Path) -> Result<Source> {
     Ok(decoded(&path.display().to_string(), &read_bytes(path)?))
+}
+
+/// Reads a board that a user names, which is either a file in `folder` or the board's own text.
+pub fn read_board(board: &Path, folder: &Path, rules: &Rules) -> Result<Source> {
+    let path = folder.join(board);
+    if let Some(text) = board.to_str()
+        && (rules.set.notation().is_pasted_board(text) || text.starts_with('[') || text.contains('\n'))
+        && !path.is_file()
+    {
+        return Ok(Source::new("--board", text));
+    }
+    read_source(&path)
 }
 
 /// Whether `source` is a version of the file at this path. The file need not exist.

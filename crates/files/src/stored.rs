@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use plotwright_core::text::has_extension;
 use plotwright_core::{Error, ErrorKind, Result};
@@ -26,6 +26,15 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 /// The path with `/` between its parts, on any system.
 pub fn portable(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The path of a file relative to a folder, which stays valid if both are moved together.
+pub fn relative_to(folder: &Path, file: &Path) -> Option<String> {
+    let folder = folder.canonicalize().ok()?;
+    let file = folder_of(file).canonicalize().ok()?.join(file.file_name()?);
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    Some(portable(&up.chain(file.components().skip(shared)).collect::<PathBuf>()))
 }
 
 /// Whether the file is safe to overwrite, because it is missing or holds one of the texts in `ours`.

@@ -35,6 +35,9 @@ pub struct Checkpoint {
     margin: Option<f64>,
     #[serde(default)]
     pub rank: Ranking,
+    /// For each rival, the share of its moves that it makes at random in the next generation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handicaps: Vec<f64>,
     /// The number of generations finished.
     pub generation: u64,
     /// The games per candidate in the next generation, unless the user sets a number.
@@ -74,6 +77,7 @@ impl Checkpoint {
             population,
             margin,
             rank,
+            handicaps: Vec::new(),
             generation: 0,
             games: 0,
             written: Vec::new(),

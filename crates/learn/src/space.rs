@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use plotwright_core::{Error, Result, limits};
-use plotwright_language::{Bounds, is_plain_name};
+use plotwright_core::{Error, Result, Rng, limits};
+use plotwright_language::{Bounds, SearchKeys, is_plain_name};
 use plotwright_script::Strategy;
+use plotwright_search::SettingValue;
 
 /// The initial standard deviation, as a fraction of a weight's magnitude, or of its range if it has bounds.
 const STEP_OF_SIZE: f64 = 0.4;
 const STEP_OF_RANGE: f64 = 0.15;
+/// The least initial standard deviation of a value that moves in steps, so that the next step is within reach.
+const FEWEST_STEPS: f64 = 0.6;
 
 pub struct Space {
     original: Strategy,
@@ -18,6 +21,8 @@ pub struct Space {
 struct Axis {
     /// The weight's name: `WEIGHT`, or `PLOT.WEIGHT` for one plot's value of it.
     key: String,
+    /// True if `key` is a key of `SEARCH`, and no weight.
+    is_search: bool,
     start: f64,
     scale: f64,
     bounds: Option<Bounds>,
@@ -29,7 +34,15 @@ impl Space {
         for (key, bounds) in tuned_keys(strategy) {
             let value = strategy.weight(&key)?;
             let start = bounds.map_or(value, |bounds| value.clamp(bounds.low, bounds.high));
-            axes.push(Axis { key, start, scale: 0.0, bounds });
+            axes.push(Axis { key, is_search: false, start, scale: 0.0, bounds });
+        }
+        let declarations = strategy.declarations();
+        for (key, &bounds @ Bounds { low, high, .. }) in &declarations.tuned_search {
+            let start = match strategy.overrides().search.get(key).or(declarations.search.get(key)) {
+                Some(SettingValue::Number(value)) => value.clamp(low, high),
+                _ => low.midpoint(high),
+            };
+            axes.push(Axis { key: key.clone(), is_search: true, start, scale: 0.0, bounds: Some(bounds) });
         }
         if axes.is_empty() {
             let message = format!("`{}` has no weights to tune", strategy.name());
@@ -40,18 +53,35 @@ impl Space {
             return Err(Error::input(message).help("list some of them in `TUNE`"));
         }
         set_scales(&mut axes);
+        axes.iter_mut().filter(|axis| axis.is_search || axis.has_steps()).for_each(Axis::start_inside_bounds);
         Ok(Self { original: strategy.clone(), axes })
     }
 
     pub fn keys(&self) -> Vec<String> {
-        self.axes.iter().map(|axis| axis.key.clone()).collect()
+        let name = |axis: &Axis| if axis.is_search { format!("search.{}", axis.key) } else { axis.key.clone() };
+        self.axes.iter().map(name).collect()
     }
 
     /// The strategy for a point in the search space. Weights are rounded to the digits that the script will show.
     pub fn strategy(&self, point: &[f64]) -> Result<Strategy> {
+        self.strategy_at(point, || 0.5)
+    }
+
+    /// Like `strategy`, but a value that lies between two steps goes up or down by lot, more often to the nearer. So a
+    /// small move in the search space still changes the candidates, however narrow the search has become.
+    pub fn candidate(&self, point: &[f64], rng: &mut Rng) -> Result<Strategy> {
+        self.strategy_at(point, || rng.unit())
+    }
+
+    fn strategy_at(&self, point: &[f64], mut rounding: impl FnMut() -> f64) -> Result<Strategy> {
         let mut overrides = self.original.overrides().clone();
         for (axis, &x) in self.axes.iter().zip(point) {
-            overrides.weights.insert(axis.key.clone(), axis.value(x));
+            let value = axis.value(x, &mut rounding);
+            if axis.is_search {
+                overrides.search.insert(axis.key.clone(), SettingValue::Number(value));
+            } else {
+                overrides.weights.insert(axis.key.clone(), value);
+            }
         }
         self.original.with_overrides(overrides)
     }
@@ -78,10 +108,19 @@ impl Space {
                 parameters += &format!("    {}: {values:?},\n", syntax.key(array));
             }
         }
-        let plots = plot_entries(tuned, syntax)?;
-        let all = [("WEIGHTS", weights), ("PARAMS", parameters), ("PLOTS", plots)];
+        let tuned_search = tuned_search(tuned);
+        let search = tuned_search.iter().map(|(key, value)| format!("    {}: {value},\n", syntax.key(key))).collect();
+        let plots = plot_entries(tuned, &tuned_search, syntax)?;
+        let all = [("WEIGHTS", weights), ("PARAMS", parameters), ("SEARCH", search), ("PLOTS", plots)];
         Ok(all.map(|(name, entries)| syntax.declaration(name, &entries)).concat())
     }
+}
+
+/// The values that tuning has found for keys of `SEARCH`.
+pub fn tuned_search(tuned: &Strategy) -> SearchKeys {
+    let mut search = tuned.overrides().search.clone();
+    search.retain(|key, _| tuned.declarations().tuned_search.contains_key(key));
+    search
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,20 +168,21 @@ fn tuned_keys(strategy: &Strategy) -> BTreeMap<String, Option<Bounds>> {
 }
 
 fn set_scales(axes: &mut [Axis]) {
-    let mut sizes: Vec<f64> = axes.iter().map(|axis| axis.start.abs()).filter(|&size| size > 0.0).collect();
+    let weights = axes.iter().filter(|axis| !axis.is_search);
+    let mut sizes: Vec<f64> = weights.map(|axis| axis.start.abs()).filter(|&size| size > 0.0).collect();
     sizes.sort_by(f64::total_cmp);
     // A weight of 0 has no magnitude to scale by, so it uses the median magnitude of the others.
     let typical_step = sizes.get(sizes.len().saturating_sub(1) / 2).map_or(1.0, |size| STEP_OF_SIZE * size);
     for axis in axes {
         axis.scale = match axis.bounds {
-            Some(Bounds { low, high }) => STEP_OF_RANGE * (high - low),
+            Some(Bounds { low, high, step }) => (STEP_OF_RANGE * (high - low)).max(FEWEST_STEPS * step.unwrap_or(0.0)),
             None if axis.start == 0.0 => typical_step,
             None => STEP_OF_SIZE * axis.start.abs(),
         };
     }
 }
 
-fn plot_entries(tuned: &Strategy, syntax: Syntax) -> Result<String> {
+fn plot_entries(tuned: &Strategy, search: &SearchKeys, syntax: Syntax) -> Result<String> {
     let changed = &tuned.overrides().weights;
     let mut text = String::new();
     for plot in &tuned.declarations().plots {
@@ -151,12 +191,18 @@ fn plot_entries(tuned: &Strategy, syntax: Syntax) -> Result<String> {
         names.extend(plot.weights.keys().filter(|name| changed.contains_key(*name)).map(String::as_str));
         // With plots `a` and `a.b`, stripping `a.` from the key `a.b.x` leaves `b.x`, which is not a weight of `a`.
         names.retain(|name| !name.contains('.'));
-        if names.is_empty() {
+        // A search key is tuned for all plots, so a plot's own value of it must give way.
+        let own_search = search.iter().filter(|(key, _)| plot.search.contains_key(*key));
+        let own_search = Vec::from_iter(own_search.map(|(key, value)| format!("{}: {value}", syntax.key(key))));
+        if names.is_empty() && own_search.is_empty() {
             continue;
         }
         text += &format!("    {}: {}\n", syntax.key(&plot.name), syntax.open_map());
         for name in names {
             text += &format!("        {}: {:?},\n", syntax.key(name), tuned.weight(&format!("{prefix}{name}"))?);
+        }
+        if !own_search.is_empty() {
+            text += &format!("        {}: {} {} }},\n", syntax.key("search"), syntax.open_map(), own_search.join(", "));
         }
         text += "    },\n";
     }
@@ -164,17 +210,35 @@ fn plot_entries(tuned: &Strategy, syntax: Syntax) -> Result<String> {
 }
 
 impl Axis {
+    fn has_steps(&self) -> bool {
+        self.bounds.is_some_and(|bounds| bounds.step.is_some())
+    }
+
+    /// A count such as `depth` often starts at its bound. There, good candidates would lie on both sides of the
+    /// reflection, and their mean would stay where it is.
+    fn start_inside_bounds(&mut self) {
+        if let Some(Bounds { low, high, .. }) = self.bounds {
+            let margin = self.scale.min((high - low) / 2.0);
+            self.start = self.start.max(low + margin).min(high - margin);
+        }
+    }
+
     /// The weight at coordinate `x`. It is reflected at its bounds, since clamping would create a plateau.
-    fn value(&self, x: f64) -> f64 {
+    /// `rounding` gives a number from 0 to 1, which is added before the value is rounded down to a step.
+    fn value(&self, x: f64, rounding: impl FnOnce() -> f64) -> f64 {
         let rounded = |value: f64| format!("{value:.4e}").parse().unwrap_or(value);
         let free = self.start + self.scale * x;
-        let Some(Bounds { low, high }) = self.bounds else { return rounded(free) };
+        let Some(Bounds { low, high, step }) = self.bounds else { return rounded(free) };
         if low == high {
             return low;
         }
         let width = high - low;
         let mirrored = high - ((free - low).rem_euclid(2.0 * width) - width).abs();
-        rounded(mirrored).clamp(low, high)
+        let Some(step) = step else { return rounded(mirrored).clamp(low, high) };
+        // The slack lets a bound count as a step when decimal fractions put it a hair short of one.
+        let steps = ((mirrored - low) / step + rounding()).min(width / step + 1e-9).floor().max(0.0);
+        let value = low + steps * step;
+        format!("{value:.12e}").parse().unwrap_or(value)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tunes weights by CMA-ES. All candidates of a generation play the same seeds, which reduces the noise between them.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use plotwright_core::{End, Error, Ranking, Result, Rng, Stream, cancel, mix};
 use plotwright_script::Strategy;
 
 use crate::cma::Sample;
-use crate::{Checkpoint, Space};
+use crate::{Checkpoint, Space, handicap};
 
 /// Without `--games`, a generation plays as many as fit in about this many search nodes, which is
 /// a few seconds' work. Counting nodes, not time, keeps a run repeatable.
@@ -21,6 +22,8 @@ const MOST_GAMES: u64 = 2_000;
 /// Games are grouped into tasks of up to this many, so that scheduling overhead does not dominate short games.
 const MOST_GAMES_PER_TASK: u64 = 32;
 const FEWEST_TEST_GAMES: u64 = 100;
+/// The games against each rival that show whether a handicap is enough.
+const GAMES_OF_A_PROBE: u64 = 32;
 /// The default weight of the score margin. It is small, so it mainly breaks ties between equal win rates.
 const DEFAULT_MARGIN: f64 = 0.125;
 /// Leads are multiplied by this and stored in fixed point, because `Moments` accumulates integers.
@@ -38,6 +41,8 @@ pub struct Tuning<'a> {
     pub margin: Option<f64>,
     /// Whether the objective against rivals is to win or to maximise the score.
     pub ranking: Ranking,
+    /// Whether a rival that always wins is weakened.
+    pub allows_handicap: bool,
     pub pool: &'a Pool,
 }
 
@@ -50,6 +55,12 @@ pub struct GenerationReport {
     pub lead: f64,
     /// A warning if many games reached the move cap, which hides which candidate would have lasted longer.
     pub notice: Option<String>,
+    /// The handicap that each rival played with.
+    pub handicaps: Vec<f64>,
+    /// True if the candidates took next to no points, although the rivals cannot be weakened further.
+    pub is_hopeless: bool,
+    /// True if every candidate did exactly as well as every other.
+    pub is_flat: bool,
 }
 
 /// Compares the original and the tuned strategy on the same unseen seeds, in scores or half points (2 for a win).
@@ -63,6 +74,13 @@ pub struct Gain {
     pub forfeits: u64,
 }
 
+/// The games that each candidate is to play.
+struct Games<'a> {
+    seed: u64,
+    count: u64,
+    handicaps: &'a [f64],
+}
+
 /// One game of one candidate.
 #[derive(Default)]
 struct Outcome {
@@ -70,23 +88,29 @@ struct Outcome {
     value: i64,
     /// The score lead over the rival, normalised to between -1 and 1.
     margin: f64,
+    /// The moves that it made, if it lost.
+    resistance: u64,
+    rival: usize,
     nodes: u64,
     is_capped: bool,
     fault: Option<String>,
 }
 
 /// All of one candidate's games.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 struct Totals {
     faults: u64,
     value: f64,
     margin: f64,
+    resistance: u64,
 }
 
 /// All of one generation's games.
 #[derive(Default)]
 struct Generation {
     candidates: Vec<Totals>,
+    /// The half points that the candidates took from each rival.
+    against: Vec<Moments>,
     nodes: u64,
     capped: u64,
     first_fault: Option<String>,
@@ -103,17 +127,52 @@ impl Tuning<'_> {
         Checkpoint::new(self, space.keys()).resume(checkpoint, &self.config.rules.registry)
     }
 
+    /// Finds the handicaps with which the untuned script takes some points from each rival.
+    pub fn find_handicaps(&self, state: &mut Checkpoint) -> Result<()> {
+        let mut handicaps = vec![0.0; self.rivals.len()];
+        let mut has_grown = (0..self.rivals.len()).any(|rival| self.can_handicap(rival));
+        while std::mem::take(&mut has_grown) {
+            let mut played = Generation::new(1, self.rivals.len());
+            let games = Games {
+                seed: self.seed_of(u64::MAX - 1),
+                count: GAMES_OF_A_PROBE * self.rivals.len() as u64,
+                handicaps: &handicaps,
+            };
+            self.play(
+                &[Ok(self.strategy.clone())],
+                games,
+                |_| {},
+                |candidate, outcome| played.add(candidate, outcome),
+            )?;
+            for rival in (0..self.rivals.len()).filter(|&rival| self.can_handicap(rival)) {
+                if let Some(larger) = handicap::doubled(handicaps[rival], played.points_from(rival)) {
+                    handicaps[rival] = larger;
+                    has_grown = true;
+                }
+            }
+        }
+        state.handicaps = handicaps;
+        Ok(())
+    }
+
+    fn can_handicap(&self, rival: usize) -> bool {
+        self.allows_handicap && !self.is_for_score() && self.rivals[rival].strategy().is_some()
+    }
+
     /// Plays one generation. If it is cancelled, the state is unchanged.
     pub fn advance(&self, space: &Space, state: &mut Checkpoint, tick: impl FnMut(f64)) -> Result<GenerationReport> {
         let seed = self.seed_of(state.generation);
-        let samples = state.cma.sample(state.population, &mut Rng::new(seed, Stream::TUNING, 0));
+        let mut rng = Rng::new(seed, Stream::TUNING, 0);
+        let samples = state.cma.sample(state.population, &mut rng);
         // A candidate whose weights make the script fail to load is ranked last, instead of stopping the run.
-        let strategies: Vec<Result<Strategy>> = samples.iter().map(|sample| space.strategy(&sample.point)).collect();
+        let strategies = Vec::from_iter(samples.iter().map(|sample| space.candidate(&sample.point, &mut rng)));
         let games_per_round = 2 * self.rivals.len().max(1) as u64;
         let games = self.games.unwrap_or(state.games.max(FEWEST_GAMES)).next_multiple_of(games_per_round);
 
-        let mut played = Generation { candidates: vec![Totals::default(); samples.len()], ..Generation::default() };
-        self.play(&strategies, seed, games, tick, |candidate, outcome| played.add(candidate, outcome))?;
+        let handicaps = self.handicaps_in(state);
+        let mut played = Generation::new(samples.len(), self.rivals.len());
+        let to_play = Games { seed, count: games, handicaps: &handicaps };
+        self.play(&strategies, to_play, tick, |candidate, outcome| played.add(candidate, outcome))?;
         if let Some(fault) = &played.first_fault
             && played.candidates.iter().all(|totals| totals.faults == games)
         {
@@ -126,6 +185,12 @@ impl Tuning<'_> {
         state.cma.update(&ranked, state.generation);
         state.generation += 1;
         state.games = next_games(games, played.nodes);
+        let rivals = 0..self.rivals.len();
+        state.handicaps =
+            rivals.clone().map(|rival| handicap::adjusted(handicaps[rival], played.points_from(rival))).collect();
+        state.handicaps = self.handicaps_in(state);
+        let is_out_of_reach =
+            |rival: usize| played.points_from(rival) < handicap::HOPELESS && state.handicaps[rival] == handicaps[rival];
 
         let all_games = games * samples.len() as u64;
         let values_per_point = if self.is_for_score() { 1.0 } else { 2.0 };
@@ -136,11 +201,20 @@ impl Tuning<'_> {
             best: figure(0),
             lead: played.candidates.iter().map(|totals| totals.margin).sum::<f64>() / all_games as f64,
             notice: plotwright_arena::capped_notice(&self.config.rules, played.capped, all_games),
+            is_hopeless: !self.is_for_score() && rivals.into_iter().all(is_out_of_reach),
+            is_flat: played.candidates.iter().all(|totals| *totals == played.candidates[0]),
+            handicaps,
         })
     }
 
-    /// Plays both strategies on seeds that no generation used.
-    pub fn test(&self, tuned: &Strategy, state: &Checkpoint, tick: impl FnMut(f64)) -> Result<Gain> {
+    /// The handicap of each rival, which is 0 for those that may not have one.
+    pub fn handicaps_in(&self, state: &Checkpoint) -> Vec<f64> {
+        let of_rival = |rival: usize| state.handicaps.get(rival).copied().unwrap_or(0.0);
+        (0..self.rivals.len()).map(|rival| if self.can_handicap(rival) { of_rival(rival) } else { 0.0 }).collect()
+    }
+
+    /// Plays both strategies on seeds that no generation used, against the rivals with these handicaps.
+    pub fn test(&self, tuned: &Strategy, state: &Checkpoint, handicaps: &[f64], tick: impl FnMut(f64)) -> Result<Gain> {
         let games = (self.games.unwrap_or(state.games) * state.population as u64 / 2).max(FEWEST_TEST_GAMES);
         let strategies = [Ok(self.strategy.clone()), Ok(tuned.clone())];
         let mut outcomes = [Vec::new(), Vec::new()];
@@ -149,7 +223,7 @@ impl Tuning<'_> {
             gain.forfeits += u64::from(candidate == 1 && outcome.fault.is_some());
             outcomes[candidate].push(outcome);
         };
-        self.play(&strategies, self.seed_of(u64::MAX), games, tick, count)?;
+        self.play(&strategies, Games { seed: self.seed_of(u64::MAX), count: games, handicaps }, tick, count)?;
         for (before, after) in outcomes[0].iter().zip(&outcomes[1]) {
             gain.before.add(before.value);
             gain.after.add(after.value);
@@ -168,14 +242,13 @@ impl Tuning<'_> {
     fn play(
         &self,
         strategies: &[Result<Strategy>],
-        seed: u64,
-        games: u64,
+        Games { seed, count: games, handicaps }: Games<'_>,
         mut tick: impl FnMut(f64),
         mut count: impl FnMut(usize, Outcome),
     ) -> Result<()> {
         // The rivals come first, so a candidate's place in the lineup is after them.
         let candidates = strategies.iter().map(|strategy| silent(strategy.as_ref().unwrap_or(self.strategy).clone()));
-        let contestants = self.rivals.iter().cloned().chain(candidates).collect();
+        let contestants = handicap::applied(self.rivals, handicaps)?.into_iter().chain(candidates).collect();
         let lineup = Lineup { config: self.config.clone(), contestants };
         let per_task = (games / 16).clamp(1, MOST_GAMES_PER_TASK);
         let firsts = |candidate: usize| (0..games).step_by(per_task as usize).map(move |first| (candidate, first));
@@ -184,12 +257,12 @@ impl Tuning<'_> {
             let seated =
                 Vec::from_iter((first..games.min(first + per_task)).map(|number| self.game(place, seed, number)));
             let own_sides = Vec::from_iter(seated.iter().map(|game| usize::from(game.entrants[0] != place)));
-            ((candidate, own_sides), if strategies[candidate].is_ok() { seated } else { Vec::new() })
+            ((candidate, first, own_sides), if strategies[candidate].is_ok() { seated } else { Vec::new() })
         };
         let total = games * strategies.len() as u64;
         let mut played = 0;
         self.pool.play(&lineup, (0..strategies.len()).flat_map(firsts).map(task), |update| {
-            let Update::Done(((candidate, own_sides), results)) = update else {
+            let Update::Done(((candidate, first, own_sides), results)) = update else {
                 tick(played as f64 / total as f64);
                 return Ok(true);
             };
@@ -199,9 +272,10 @@ impl Tuning<'_> {
                     .iter()
                     .for_each(|_| count(candidate, Outcome { fault: Some(error.brief()), ..Outcome::default() }));
             }
-            for (mut sides, own_side) in results.into_iter().zip(own_sides) {
+            for ((mut sides, own_side), number) in results.into_iter().zip(own_sides).zip(first..) {
                 sides.rotate_left(own_side);
-                count(candidate, Outcome::of_first(&sides, self.is_for_score()));
+                let rival = self.rival_in(number).unwrap_or(0);
+                count(candidate, Outcome { rival, ..Outcome::of_first(&sides, self.is_for_score()) });
             }
             Ok(true)
         })?;
@@ -210,9 +284,12 @@ impl Tuning<'_> {
 
     /// The `number`th game of the candidate at this place in the lineup.
     fn game(&self, candidate: usize, seed: u64, number: u64) -> SeatedGame {
-        let rival = ((number / 2) as usize).checked_rem(self.rivals.len());
-        let pairing = Pairing::of(Vec::from_iter([candidate].into_iter().chain(rival)));
+        let pairing = Pairing::of(Vec::from_iter([candidate].into_iter().chain(self.rival_in(number))));
         self.config.seated(&pairing, seed, number)
+    }
+
+    fn rival_in(&self, number: u64) -> Option<usize> {
+        ((number / 2) as usize).checked_rem(self.rivals.len())
     }
 }
 
@@ -221,10 +298,10 @@ impl Outcome {
         let own = &sides[0];
         let mut outcome = Self {
             value: own.score,
-            margin: 0.0,
             nodes: sides.iter().map(|side| side.nodes + NODES_PER_MOVE * side.moves).sum(),
             is_capped: own.end == End::Capped,
             fault: own.fault.clone(),
+            ..Self::default()
         };
         if let Some(rival) = sides.get(1)
             && !is_for_score
@@ -233,17 +310,35 @@ impl Outcome {
             let rival_score = rival.score as f64;
             outcome.value = own.half_points(rival).into();
             outcome.margin = (own_score - rival_score) / (own_score.abs() + rival_score.abs() + 1.0);
+            outcome.resistance = if outcome.value == 0 { own.moves } else { 0 };
         }
         outcome
     }
 }
 
 impl Generation {
+    fn new(candidates: usize, rivals: usize) -> Self {
+        Self {
+            candidates: vec![Totals::default(); candidates],
+            against: vec![Moments::default(); rivals],
+            ..Self::default()
+        }
+    }
+
+    /// The share of the points that the candidates took from a rival.
+    fn points_from(&self, rival: usize) -> f64 {
+        self.against[rival].mean() / 2.0
+    }
+
     fn add(&mut self, candidate: usize, outcome: Outcome) {
         let totals = &mut self.candidates[candidate];
         totals.faults += u64::from(outcome.fault.is_some());
         totals.value += outcome.value as f64;
         totals.margin += outcome.margin;
+        totals.resistance += outcome.resistance;
+        if let (Some(against), None) = (self.against.get_mut(outcome.rival), &outcome.fault) {
+            against.add(outcome.value);
+        }
         self.nodes += outcome.nodes;
         self.capped += u64::from(outcome.is_capped);
         if self.first_fault.is_none() {
@@ -251,12 +346,13 @@ impl Generation {
         }
     }
 
-    /// Ranks the candidates: fewest failed games first, and then highest fitness.
+    /// Ranks the candidates: fewest failed games first, then highest fitness, and then the slowest to lose.
     fn best_first(&self, margin: f64) -> Vec<usize> {
         let faults = |candidate: usize| self.candidates[candidate].faults;
         let fitness =
             |candidate: usize| self.candidates[candidate].value / 2.0 + margin * self.candidates[candidate].margin;
         let mut order: Vec<usize> = (0..self.candidates.len()).collect();
+        order.sort_by_key(|&candidate| Reverse(self.candidates[candidate].resistance));
         order.sort_by(|&a, &b| faults(a).cmp(&faults(b)).then(fitness(b).total_cmp(&fitness(a))));
         order
     }

@@ -270,7 +270,7 @@ impl Settings {
 impl SettingValue {
     /// Whether this key takes a word. The others take numbers.
     pub fn is_word_for(key: &str) -> bool {
-        key == "method"
+        matches!(key, "method" | "search.method")
     }
 
     pub fn whole(&self, key: &str, low: u64, high: u64) -> Result<u64> {

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use comfy_table::{CellAlignment, Table, presets};
+use plotwright_arena::review::MistakeKind;
 use plotwright_arena::stats::Estimate;
 use plotwright_arena::{Figures, GameFigure, MatchConfig, Side, Standing, Standings};
 use plotwright_core::Ranking;
 use plotwright_core::text::{grouped, printable};
+use plotwright_core::{Answered, Explanation, Fit, Situation};
 use plotwright_core::{End, GameInfo};
-use plotwright_core::{Explanation, Fit, Situation};
 use plotwright_script::Strategy;
 use plotwright_search::DEFAULT_LOSS;
 use serde_json::Value;
@@ -31,6 +32,22 @@ pub fn how_chosen(explanation: &Explanation) -> Option<String> {
     });
     let sentences = Vec::from_iter(situation.into_iter().chain(how.map(String::from)));
     (!sentences.is_empty()).then(|| sentences.join("\n"))
+}
+
+/// Says what a script would answer to one of the game's questions besides its move.
+pub fn answer_text(Answered { hook, text, is_default, .. }: &Answered) -> String {
+    if *is_default { format!("With no `{hook}` hook, it {text}.") } else { format!("Its `{hook}` hook {text}.") }
+}
+
+/// Says what was lost at a mistake. `judge` is the name of the script that judged it, if one did.
+pub fn mistake_text(kind: MistakeKind, values: [f64; 2], judge: &str) -> String {
+    let [before, after] = values.map(move_value);
+    match kind {
+        MistakeKind::Fall => format!("its value fell from {before} to {after}"),
+        MistakeKind::Overruled => format!("its own search rates the move ({after}) below another ({before})"),
+        MistakeKind::Plot => format!("its next plot rates the move ({after}) below another ({before})"),
+        MistakeKind::Judged => format!("{} rates the move ({after}) below another ({before})", printable(judge)),
+    }
 }
 
 /// A table without borders. Columns whose indices are in `text_columns` are left-aligned, and the rest right-aligned.
@@ -171,6 +188,7 @@ pub fn number(value: f64) -> String {
 pub fn move_value(value: f64) -> String {
     match value / DEFAULT_LOSS {
         0.999..=1.001 => "lost".to_owned(),
+        -1.001..=-0.999 => "won".to_owned(),
         risk @ 1e-6..0.999 => format!("{}% lost", number(100.0 * risk)),
         _ => number(value),
     }

@@ -15,7 +15,8 @@ use crate::workflows::options::Options;
   plotwright explain dellacherie --board board.txt --queue T
   plotwright explain champion --board 'v115@RhF8DeF8NeAgH' --queue TIOSZ --hold L
   plotwright explain connoisseur --moves \"4 4 5\"
-  plotwright explain mine.rhai --from cup --game 17 --move 40")]
+  plotwright explain brawler --board board.txt --bank 4 --rival-bank 9
+  plotwright explain mine.rhai --from cup --game 17 --move 40 --add-to mine.suite.ron")]
 pub struct Explain {
     /// A script's path, or a bundled name
     strategy: PathBuf,
@@ -34,6 +35,15 @@ pub struct Explain {
     /// Whose move, from 0 [default: the side with the strategy's name, or else 0]
     #[arg(long, value_name = "N", requires = "from")]
     seat: Option<usize>,
+    /// The plot that the script is in as the decision begins; its `plot` hook may change that
+    #[arg(long, value_name = "NAME", conflicts_with = "from")]
+    previous_plot: Option<String>,
+    /// Write the whole position to a file, which --board and a suite take
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Add the position to a suite, with the move that was played as one to avoid
+    #[arg(long, value_name = "SUITE.ron")]
+    add_to: Option<PathBuf>,
     /// How many moves to show [default: 5; all with --json]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
@@ -53,7 +63,11 @@ impl Explain {
         if let Some(folder) = self.from {
             explain = explain.stored(folder, self.game.unwrap_or(1), self.move_number.unwrap_or(1));
         }
-        (explain.seat, explain.top) = (self.seat, self.top);
+        explain.seat = self.seat;
+        explain.top = self.top;
+        explain.previous_plot = self.previous_plot;
+        explain.save = self.save;
+        explain.add_to = self.add_to;
         explain.options =
             Options { seed: self.seed, board: self.board, position: own, ..self.loading.options(registry)? };
         let ranked = explain.run()?;

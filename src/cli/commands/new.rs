@@ -54,7 +54,7 @@ impl New {
         }
         let options = Options { registry: Some(registry.clone()), script_root: self.script_root, ..Options::default() };
         let options = RosterOptions { model: ModelChoice::Unread, ..options.loading() };
-        let ScriptMember { spec, strategy } = Roster::one(&EntrantSpec::new(&from), &options)?;
+        let ScriptMember { spec, strategy, .. } = Roster::one(&EntrantSpec::new(&from), &options)?;
         let path = if self.file.extension().is_none() { self.file.with_extension("rhai") } else { self.file };
         if spec.source.is_python() && !has_extension(&path, "py") {
             bail!("{} is Python, so its copy must end in .py", from.display());

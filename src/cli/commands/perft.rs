@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::cli::console;
 use crate::cli::game_options::GivenOptions;
 use crate::cli::options::{count, rule_change};
-use crate::workflows::options::{board_source, check_game_options};
+use crate::workflows::options::check_game_options;
 
 fn nothing_to_count() -> Error {
     Error::usage("say what to count: `--rules` with `--depth`, or as `perft --help` shows")
@@ -62,7 +62,8 @@ impl Perft {
             bail!(Error::usage("`--depth` is at most 32, unless the game is a script"));
         }
         check_game_options(&own, &rules.info().perft_options, rules.info())?;
-        let board = self.board.as_deref().map(|board| board_source(board, &rules)).transpose()?;
+        let board =
+            self.board.as_deref().map(|board| plotwright_files::read_board(board, "".as_ref(), &rules)).transpose()?;
         let mut options = own;
         if let Some(moves) = &self.moves {
             if rules.set.script().is_none() {

@@ -14,7 +14,10 @@ use tempfile::NamedTempFile;
 use crate::cli::console;
 use crate::cli::game_options::GivenOptions;
 use crate::cli::live_games::LiveOptions;
+use crate::cli::options::count;
+use crate::cli::stored_field;
 use crate::cli::workbench_jobs::WorkbenchJobs;
+use crate::workflows::stored_move::StoredMove;
 
 const USUAL_ENTRANTS: [&str; 2] = ["tactician", "brawler"];
 
@@ -26,6 +29,7 @@ const USUAL_ENTRANTS: [&str; 2] = ["tactician", "brawler"];
 Examples:
   plotwright serve mine.rhai brawler
   plotwright serve human connoisseur
+  plotwright serve mine.rhai --from cup --game 17 --move 40
   plotwright serve mine.rhai --rule height=10 --no-open --port 8000"
 )]
 pub struct Serve {
@@ -41,14 +45,32 @@ pub struct Serve {
     /// Keep the ladder's games in this results folder [default: they are not kept]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Open a game of this results folder, to go through it and play on from any move
+    #[arg(long, value_name = "DIR", requires = "game", conflicts_with_all = ["rules", "rule", "max_moves", "opening"])]
+    from: Option<PathBuf>,
+    /// The stored game's number
+    #[arg(long, value_name = "N", requires = "from")]
+    game: Option<u64>,
+    /// The move to show, from 1 [default: the first]
+    #[arg(long = "move", value_name = "N", requires = "from", value_parser = count(u64::MAX))]
+    move_number: Option<u64>,
+    /// Whose move, from 0 [default: the first strategy's seat, or that of a script of your own]
+    #[arg(long, value_name = "N", requires = "from")]
+    seat: Option<usize>,
     #[command(flatten)]
     live: LiveOptions,
 }
 
 impl Serve {
     pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
-        // A missing model file is allowed, since the model can be trained from the page.
-        let field = self.live.load(self.entrants(), registry, own, ModelChoice::IfTrained)?;
+        let field = match (self.from.clone(), self.game) {
+            (Some(folder), Some(game)) => {
+                let stored = StoredMove { folder, game, move_number: self.move_number.unwrap_or(1) };
+                stored_field::load(&self.strategies, &stored, self.seat, self.live.options(registry, own)?)?
+            }
+            // A missing model file is allowed, since the model can be trained from the page.
+            _ => self.live.load(self.entrants(), registry, own, ModelChoice::IfTrained)?,
+        };
         let server = Server::bind(self.port.unwrap_or(0))?;
         let address = server.address();
         console::print(format_args!("{address}\n"))?;
@@ -57,7 +79,7 @@ impl Serve {
         let background = Arc::new(WorkbenchJobs::new(&field.entries, &field.options, seed, self.out));
         let hint = field.hint_to_copy();
         let load = |inbox, log| field.series(seed, self.live.games, inbox, log);
-        let workbench = Arc::new(Workbench::start(load, background.clone(), hint)?);
+        let workbench = Arc::new(Workbench::start(load, background.clone(), self.live.suite(), hint)?);
         console::notice("the workbench is at the address above; Ctrl-C ends it");
         let _signpost = if self.no_open { None } else { open_browser(&address).inspect_err(no_browser).ok() };
 

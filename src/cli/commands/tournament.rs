@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
-use plotwright_arena::{EntrantSpec, Folder, Format, Shard, TournamentFile, checked_max_ms};
+use plotwright_arena::{EntrantSpec, Folder, Format, Shard, TournamentFile, Variation, checked_max_ms};
 use plotwright_core::text::has_extension;
 use plotwright_core::{Error, Registry, cancel, limits};
 use serde_json::Map;
@@ -10,7 +10,7 @@ use serde_json::Map;
 use super::report;
 use crate::cli::console;
 use crate::cli::ladder_display::LadderDisplay;
-use crate::cli::options::{Contesting, count, finite};
+use crate::cli::options::{Contesting, count, finite, variation};
 use crate::workflows::folder::Destination;
 
 /// Hold a tournament, or a live ladder that rates each save
@@ -22,6 +22,7 @@ Examples:
   plotwright tournament mine.rhai brawler tactician --games 200 --out cup
   plotwright tournament students/ --rules battle --budget 2000 --allow-bundled false --skip-broken --out cup
   plotwright tournament centrist connoisseur --opening 4
+  plotwright tournament mine.rhai --vary width=1,2,4,8
   plotwright tournament mine.rhai brawler --live")]
 pub struct Tournament {
     /// One tournament file; or scripts, bundled names, folders of entrants, `run:COMMAND` and `tbp:COMMAND`
@@ -36,6 +37,9 @@ pub struct Tournament {
     /// Rounds of a Swiss tournament
     #[arg(long, value_name = "N", value_parser = count(limits::ENTRANTS as u64), conflicts_with = "live")]
     rounds: Option<u64>,
+    /// Enter the first script once for each value of a weight or search key; may be repeated
+    #[arg(long, value_name = "KEY=A,B,..", value_parser = variation)]
+    vary: Vec<Variation>,
     /// The results folder [default: a fresh one under results/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -78,7 +82,7 @@ impl Tournament {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let terms = self.terms(self.file(registry)?);
         let options = self.contest.options(registry)?;
-        let tournament = crate::Tournament { terms, shard: self.shard, options };
+        let tournament = crate::Tournament { terms, shard: self.shard, variations: self.vary.clone(), options };
         let destination = self.out.clone().map_or_else(|| Destination::Fresh(self.folder_name()), Destination::Folder);
         let (results, update) = if self.live {
             let mut display = LadderDisplay::new(self.json);

@@ -35,6 +35,9 @@ pub struct Tune {
     /// A game is worth its points, plus this times the lead in score as a share of both scores [default: 0.125]
     #[arg(long, value_name = "POINTS", requires = "against", value_parser = margin)]
     margin: Option<f64>,
+    /// Leave a rival at full strength, even if it always wins
+    #[arg(long)]
+    no_handicap: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -51,7 +54,7 @@ fn margin(text: &str) -> Result<f64, &'static str> {
 
 impl Tune {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let mut tune = crate::Tune::new(self.strategy).generations(self.generations);
+        let mut tune = crate::Tune::new(self.strategy).generations(self.generations).handicap(!self.no_handicap);
         tune = self.against.into_iter().fold(tune, crate::Tune::against);
         (tune.out, tune.population, tune.games, tune.margin) = (self.out, self.population, self.games, self.margin);
         tune.options = self.contest.options(registry)?;

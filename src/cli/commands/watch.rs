@@ -5,6 +5,7 @@ use clap::Args;
 use plotwright_arena::controller::{Inbox, MatchSeries};
 use plotwright_core::{Registry, cancel};
 use plotwright_language::ModelChoice;
+use plotwright_ui::live::SuiteWriter;
 use plotwright_ui::terminal;
 
 use crate::cli::console;
@@ -15,7 +16,7 @@ use crate::cli::live_games::LiveOptions;
 #[derive(Args)]
 #[command(
     after_help = "Keys: space pauses, `,` and `.` step back and on, + and - change the speed, n starts the next game,
-e shows why, w saves the position, q quits.
+e shows why, w saves the position, t adds it to a suite with its move to avoid, T with its move to keep, q quits.
 
 Examples:
   plotwright watch mine.rhai brawler
@@ -47,13 +48,14 @@ impl Watch {
         let games = self.live.games.or((!has_screen).then_some(1));
         let seed = field.options.seed_or(None);
         let series = field.series(seed, games, inbox, log)?;
-        if has_screen { on_screen(series, hint, rule_options) } else { without_screen(series, hint) }
+        if has_screen { on_screen(series, hint, rule_options, self.live.suite()) } else { without_screen(series, hint) }
     }
 }
 
-fn on_screen(series: MatchSeries, hint: Option<String>, rule_options: String) -> Result<()> {
+fn on_screen(series: MatchSeries, hint: Option<String>, rule_options: String, suite: SuiteWriter) -> Result<()> {
     let mut watch = terminal::Watch::new(series)?;
     watch.saver.rule_options = rule_options;
+    watch.suite = suite;
     hint.into_iter().for_each(|hint| watch.notice(hint));
     let shown = terminal::run(watch);
     plotwright_protocols::kill_all();

@@ -69,8 +69,16 @@ impl Case {
     fn controller(&self, deal: &str, contestants: Vec<Arc<dyn Contestant>>, inbox: Inbox) -> MatchController {
         let start = Some(after(&self.rules, deal).into());
         let config = MatchConfig { start, ..MatchConfig::new(self.rules.clone(), None) };
-        MatchController::new(MatchSeries { config, contestants, seed: 1, games: None, inbox, reload_lineup: None })
-            .unwrap()
+        MatchController::new(MatchSeries {
+            config,
+            contestants,
+            seed: 1,
+            games: None,
+            inbox,
+            reload_lineup: None,
+            stored: None,
+        })
+        .unwrap()
     }
 
     /// What the strategy prints, and its explanation with every primitive of every move.

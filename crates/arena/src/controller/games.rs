@@ -7,6 +7,7 @@ use plotwright_core::{Contest, Result, Secrets, cancel};
 use super::inbox::Inbox;
 use super::messages::{GameStart, MatchEvent, Score, SeatInfo};
 use super::rules_reloader::ReloadLineup;
+use super::stored_game::{OpenedGame, StoredGame};
 use super::timeline::{Moment, SeatActivity, Timeline};
 use crate::matches::saved_game::SavedGame;
 use crate::{Contestant, Lineup, MatchConfig, MatchRunner, Side, game_seed};
@@ -23,6 +24,7 @@ pub struct MatchSeries {
     pub inbox: Inbox,
     /// Reloads the contestants after an edit to the game's file. If `None`, such edits are ignored.
     pub reload_lineup: Option<ReloadLineup>,
+    pub stored: Option<Arc<StoredGame>>,
 }
 
 impl MatchSeries {
@@ -41,10 +43,18 @@ impl MatchSeries {
         self.contestants.extend(programs.into_iter().cycle().take(spare));
     }
 
+    /// The seed that a side plays on in a game, by its number from 0.
+    pub(super) fn seed_of(&self, game: u64, side: usize) -> u64 {
+        match &self.stored {
+            Some(stored) if game == 0 => stored.record.seed_of(side),
+            _ => game_seed(self.seed, game),
+        }
+    }
+
     /// Starts a game by its number, from 0.
     fn runner(&self, game: u64) -> Result<MatchRunner> {
         let contestants: Vec<&dyn Contestant> = self.contestants.iter().map(|contestant| &**contestant).collect();
-        MatchRunner::new(&self.config, game_seed(self.seed, game), &contestants)
+        MatchRunner::new(&self.config, self.seed_of(game, 0), &contestants)
     }
 }
 
@@ -60,6 +70,8 @@ pub struct Games {
     pub sides: Option<Vec<Side>>,
     pub timeline: Timeline,
     pub explained_seat: Option<usize>,
+    /// The seat whose worst moments are marked.
+    pub appraised_seat: Option<usize>,
     /// Whether the game's own script has failed. Nothing more is played until it is fixed.
     pub has_failed: bool,
     /// Events that have not yet been returned to the front end.
@@ -84,12 +96,27 @@ impl Games {
             sides: None,
             timeline: Timeline::default(),
             explained_seat: None,
+            appraised_seat: None,
             has_failed: false,
             events: Vec::new(),
             person_has_moved: false,
         };
         games.begin();
         Ok(games)
+    }
+
+    /// Puts the series' stored game in place of the first one, and returns the moment to show.
+    pub fn open_stored(&mut self) -> Result<Option<u64>> {
+        let Some(stored) = self.series.stored.clone() else { return Ok(None) };
+        let OpenedGame { timeline, wanted, latest, steps } = stored.open(&self.series.config, &self.score)?;
+        self.runner.restore(&latest);
+        self.timeline = timeline;
+        self.next_moment = latest;
+        self.steps = steps;
+        if self.runner.is_over() {
+            self.close_game();
+        }
+        Ok(Some(wanted))
     }
 
     pub fn start(&mut self, game: u64) -> Result<()> {
@@ -104,6 +131,7 @@ impl Games {
     pub fn set_lineup(&mut self, lineup: Lineup) {
         self.series.config = lineup.config;
         self.series.contestants = lineup.contestants;
+        self.series.stored = None;
         self.series.fill_the_table();
         self.score = Arc::new(Score::new(self.series.contestants.len(), &self.series.config.rules));
         self.timeline = Timeline::default();
@@ -158,6 +186,13 @@ impl Games {
         }
     }
 
+    pub fn appraise(&mut self, appraised: Option<usize>) {
+        self.appraised_seat = if self.hides_information() { None } else { appraised };
+        for (index, seat) in self.runner.seats_mut().iter_mut().enumerate() {
+            seat.player.iter_mut().for_each(|player| player.set_appraising(self.appraised_seat == Some(index)));
+        }
+    }
+
     pub fn pass_on_inbox(&mut self) {
         let mut heard = self.series.inbox.take();
         if self.hides_information() {
@@ -205,6 +240,7 @@ impl Games {
                 played: observer.played.take(),
                 plot: player.map_or("", |player| player.plot()).to_owned(),
                 version: player.and_then(|player| player.version()),
+                appraisal: observer.appraisal.take(),
             });
         }
         activities
@@ -216,6 +252,7 @@ impl Games {
         self.next_moment = self.runner.save();
         self.person_has_moved = self.has_human();
         self.explain(self.explained_seat);
+        self.appraise(self.appraised_seat);
 
         let mut seats = Vec::new();
         for (index, seat) in self.runner.seats().iter().enumerate() {

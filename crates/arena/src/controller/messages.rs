@@ -20,6 +20,8 @@ pub enum Command {
     Pick { mv: Move },
     /// Explains each decision of this seat from now on. `None` turns explanations off.
     Explain { seat: Option<usize> },
+    /// Marks the worst moments of this seat from now on. `None` turns the marks off.
+    Appraise { seat: Option<usize> },
     /// Shows the decision before the one in view.
     Back,
     /// Shows the decision after the one in view.

@@ -4,9 +4,11 @@
 mod frames;
 mod games;
 mod inbox;
+mod marks;
 mod messages;
 mod navigation;
 mod rules_reloader;
+mod stored_game;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -16,8 +18,11 @@ use plotwright_core::{Error, GameText, Move, Result, Rules, WrittenPosition, can
 use self::games::Games;
 pub use self::games::MatchSeries;
 pub use self::inbox::Inbox;
+pub use self::marks::Mark;
 pub use self::messages::{Command, Frame, GameStart, MatchEvent, SeatFrame};
 pub use self::rules_reloader::{ReloadLineup, RulesReloader};
+pub use self::stored_game::StoredGame;
+use self::timeline::Moment;
 use crate::{MatchRunner, SeatView};
 
 /// The most steps that `Forward` plays to reach a decision. A seat that has been eliminated never makes one.
@@ -41,6 +46,11 @@ pub struct SeatPosition {
     /// An index into `MatchSeries::contestants`.
     pub side: usize,
     pub position: WrittenPosition,
+    pub view: SeatView,
+    /// The move that a script made here, if one did.
+    pub played: Option<Move>,
+    /// Which decision this is, in words.
+    pub name: String,
 }
 
 impl MatchController {
@@ -50,7 +60,8 @@ impl MatchController {
             .reload_lineup
             .clone()
             .and_then(|reload_lineup| RulesReloader::new(&series.config.rules, reload_lineup));
-        Ok(Self { games: Games::new(series)?, cursor: None, rules_reloader })
+        let mut games = Games::new(series)?;
+        Ok(Self { cursor: games.open_stored()?, games, rules_reloader })
     }
 
     /// Returns all that has happened since the last command, in order. A command that does not apply does nothing.
@@ -83,6 +94,7 @@ impl MatchController {
                 }
             }
             Command::Explain { seat } => self.explain(seat),
+            Command::Appraise { seat } => self.games.appraise(seat),
             Command::Back => self.back(),
             Command::Forward => self.forward()?,
             Command::Seek { moment: None } => self.cursor = None,
@@ -137,29 +149,42 @@ impl MatchController {
         if self.games.hides_information() {
             return Err(Error::input("the position would show what you may not know"));
         }
-        let (seat, view) = self.decision_in_view()?;
-        let position = view.position.written(view.seat)?.ok_or_else(|| {
-            Error::input(format!("this position of {} cannot be written down", self.rules().info().name))
-        })?;
-        Ok(SeatPosition { side: self.series().config.assignment(self.series().contestants.len(), seat).side, position })
+        let (seat, moment) = self.decision_in_view();
+        let view = moment.map_or_else(|| self.games.runner.view(seat), |moment| moment.saved.view(seat))?;
+        let series = self.series();
+        let game = match (moment.map_or(self.games.game, |moment| moment.game), &series.stored) {
+            (0, Some(stored)) => format!("stored game {}", stored.record.game),
+            (game, _) => format!("seed {}, game {}", series.seed, game + 1),
+        };
+        Ok(SeatPosition {
+            side: series.config.assignment(series.contestants.len(), seat).side,
+            position: view.must_be_written(moment.map_or("", |moment| moment.saved.plot(seat)))?,
+            played: moment.and_then(|moment| moment.seats[seat].played),
+            name: format!("{game}, move {}", view.turn().move_number()),
+            view,
+        })
     }
 
-    fn decision_in_view(&self) -> Result<(usize, SeatView)> {
+    /// The worst moments of the appraised seat in the game in view, worst first.
+    pub fn marks(&self) -> Vec<Mark> {
+        let in_view = self.cursor.and_then(|number| self.games.timeline.get(number));
+        marks::marks(&self.games, in_view.map_or(self.games.game, |moment| moment.game))
+    }
+
+    /// The seat that decides, and the moment, unless it is the live position.
+    fn decision_in_view(&self) -> (usize, Option<&Moment>) {
         let games = &self.games;
         let person = games.people().next();
         if let (Some(seat), None, false) = (person, self.cursor, self.has_ended()) {
-            return Ok((seat, self.games.runner.view(seat)?));
+            return (seat, None);
         }
         let usual_seat = person.or(games.explained_seat).unwrap_or(0);
         let mut number = self.cursor.or_else(|| self.latest_stop());
         if let Some(end) = number.filter(|&end| games.timeline.get(end).is_some_and(|end| end.sides.is_some())) {
             number = navigation::stop_before(games, end);
         }
-        let Some(moment) = number.and_then(|number| games.timeline.get(number)) else {
-            return Ok((usual_seat, self.games.runner.view(usual_seat)?));
-        };
-        let seat = navigation::decider(games, moment).unwrap_or(usual_seat);
-        Ok((seat, moment.saved.view(seat)?))
+        let moment = number.and_then(|number| games.timeline.get(number));
+        (moment.and_then(|moment| navigation::decider(games, moment)).unwrap_or(usual_seat), moment)
     }
 
     /// The latest moment of the current game at which stepping stops.

@@ -1,11 +1,10 @@
 //! Moves the viewer's cursor along the timeline, and reruns past decisions to explain them.
 
-use plotwright_core::{Explanation, Result, Wanted};
+use plotwright_core::{Explanation, Result};
 
 use super::games::Games;
 use super::messages::MatchEvent;
 use super::timeline::Moment;
-use crate::game_seed;
 
 pub const WOULD_TELL_SECRETS: &str = "Its reasons would show what you may not know.";
 
@@ -53,13 +52,13 @@ pub fn decide_again(games: &Games, moment: &Moment) -> Result<MatchEvent> {
         return refusal("The game is over. Step back to see a decision.");
     }
     let view = moment.saved.view(seat)?;
-    let contestant = &games.series.contestants[moment.saved.side_at(seat)];
-    let player = || contestant.player(game_seed(games.series.seed, moment.game), view.seat);
-    let Some((memory, mut player)) = moment.saved.memory(seat).and_then(|memory| Some((memory, player()?))) else {
-        return refusal("No script decides here.");
-    };
-    player.recall(memory);
-    let explanation = player.decide(view.turn(), Wanted::MoveAndExplanation).and_then(|made| made.into_explanation());
+    let side = moment.saved.side_at(seat);
+    let contestant = &games.series.contestants[side];
+    let player =
+        contestant.strategy().and_then(|_| contestant.player(games.series.seed_of(moment.game, side), view.seat));
+    let Some(mut player) = player else { return refusal("No script decides here.") };
+    moment.saved.memory(seat).into_iter().for_each(|memory| player.recall(memory));
+    let explanation = player.explain(view.turn());
     if let Some(fatal) = explanation.as_ref().err().filter(|error| error.is_fatal()) {
         return Err(fatal.clone());
     }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use plotwright_core::text::Source;
-use plotwright_core::{GivenPosition, Move, Rules, limits, view_of};
+use plotwright_core::{GivenPosition, Move, Position, Rules, limits, view_of};
 use plotwright_script::Strategy;
 use plotwright_testing::{Bids, load_rules, outside};
 use serde_json::{Value, json};
 
-use super::{Command, Inbox, MatchController, MatchSeries};
-use crate::{Contestant, Human, MatchConfig, MatchRunner};
+use super::{Command, Inbox, MatchController, MatchSeries, SeatPosition};
+use crate::{Contestant, Human, MatchConfig, MatchRunner, SeatView};
 
 /// A side is `human`, a bundled name, or a script's text.
 fn series(rules: Rules, sides: &[&str]) -> MatchSeries {
@@ -27,6 +27,7 @@ fn series(rules: Rules, sides: &[&str]) -> MatchSeries {
         games: Some(2),
         inbox,
         reload_lineup: None,
+        stored: None,
     }
 }
 
@@ -279,31 +280,43 @@ fn going_back_shows_a_person_nothing_that_is_hidden_from_them() {
 #[test]
 fn a_saved_position_is_set_up_as_it_was() {
     let late = load_rules("jstris").unwrap().with("rise_start", "200").unwrap();
-    let named = ["classic", "guideline", "tetrio", "standard", "connect4", "holdem"].map(load_rules);
-    let strategies = ["dt10", "duelist", "dt10", "corner", "centrist", "caller", "dt10"];
+    let named = ["classic", "guideline", "tetrio", "standard", "connect4", "holdem", "battle"].map(load_rules);
+    let strategies = ["dt10", "duelist", "dt10", "corner", "centrist", "caller", "brawler", "dt10"];
     let mut options_seen = std::collections::BTreeSet::new();
     for (rules, strategy) in named.into_iter().map(Result::unwrap).chain([late]).zip(strategies) {
         let mut controller = MatchController::new(series(rules.clone(), &[strategy, strategy])).unwrap();
         play_out(&mut controller);
         for moment in 0..controller.games.timeline.numbers().end - 1 {
             controller.handle(Command::Seek { moment: Some(moment) });
-            let (_, view) = controller.decision_in_view().unwrap();
-            let written = controller.written_position().unwrap().position;
+            let SeatPosition { position: written, view, .. } = controller.written_position().unwrap();
             let board = Some(Source::new("saved", &rules.saved_position(&written)));
-            let again = rules.set_up(GivenPosition { board, seed: Some(0), ..GivenPosition::default() }).unwrap();
-            let seat = if again.seats() > 1 { view.seat } else { 0 };
+            let given = rules.unpacked(GivenPosition { board, seed: Some(0), ..GivenPosition::default() }).unwrap();
+            let again = SeatView { position: rules.set.set_up(&given).unwrap(), seat: view.seat };
+            assert_eq!(again.written(given.previous_plot.as_deref().unwrap_or("")).unwrap().as_ref(), Some(&written));
+            let SeatView { position: again, seat } = again;
+            // These are left out of a saved position where they can be worked out.
+            let all_but_derived = |position: &dyn Position| {
+                let mut json = position.to_json(seat).unwrap();
+                json.as_object_mut().unwrap().shift_remove("falling");
+                for rival in json.get_mut("rivals").and_then(Value::as_array_mut).into_iter().flatten() {
+                    rival["growth_frames"] = 0.into();
+                }
+                json
+            };
+            assert_eq!(all_but_derived(&*view_of(&*again, seat).unwrap()), all_but_derived(&*view.position), "{rules}");
             assert_eq!(
                 view_of(&*again, seat).unwrap().draw(seat).unwrap().grid,
                 view.position.draw(view.seat).unwrap().grid,
                 "{rules}"
             );
             assert_eq!(again.moves(), view.position.moves());
-            assert_eq!(again.written(seat).unwrap().as_ref(), Some(&written));
             options_seen.extend(written.options.into_keys());
         }
     }
     assert!(
-        ["hold", "incoming", "combo", "solid", "moves"].iter().all(|name| options_seen.contains(*name)),
+        ["hold", "incoming", "combo", "solid", "moves", "bank", "bag", "opener", "frame"]
+            .iter()
+            .all(|name| options_seen.contains(*name)),
         "{options_seen:?}"
     );
 }

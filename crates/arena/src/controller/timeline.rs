@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use plotwright_core::{AttackEvent, Move, limits};
+use plotwright_core::{Appraisal, AttackEvent, Move, limits};
 
 use super::messages::Score;
 use crate::Side;
@@ -34,6 +34,7 @@ pub struct Moment {
 }
 
 /// What a seat did at a moment.
+#[derive(Default)]
 pub struct SeatActivity {
     /// Whether a program was asked for its move, or a human made one.
     pub decides: bool,
@@ -41,6 +42,7 @@ pub struct SeatActivity {
     pub played: Option<Move>,
     pub plot: String,
     pub version: Option<u32>,
+    pub appraisal: Option<Box<Appraisal>>,
 }
 
 impl Timeline {
@@ -79,6 +81,11 @@ impl Timeline {
         if let Some(last) = self.moments.back_mut() {
             last.blows.extend(blows);
         }
+    }
+
+    /// Whether it holds half of all that it may.
+    pub fn is_half_full(&self) -> bool {
+        2 * self.moments.len() > limits::TIMELINE_MOMENTS || 2 * self.bytes > limits::TIMELINE_BYTES
     }
 
     fn is_too_large(&self) -> bool {

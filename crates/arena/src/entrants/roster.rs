@@ -15,6 +15,7 @@ use super::options::RosterOptions;
 use super::program::{OutsideBot, Site};
 use super::scripted::{following, print_capped};
 use super::spec::{EntrantSpec, Ready};
+use super::variations::{Variant, Variation, variants};
 
 pub struct Roster {
     pub rules: Rules,
@@ -36,6 +37,7 @@ pub enum Member {
 pub struct ScriptMember {
     pub spec: StrategySpec,
     pub strategy: Strategy,
+    follows_file: bool,
 }
 
 /// An entrant that did not load.
@@ -107,10 +109,15 @@ impl Roster {
             roster.folders.push(ScriptFolder { path, template });
         }
         let loader = Loader { options, load_options, loaded };
+        let mut varied = Vec::new();
         for entry in &entries {
+            let index = roster.members.len();
             if let Err(error) = roster.add(entry, &loader) {
                 let name = roster.name_for(entry, &entry.script.to_string_lossy());
                 roster.broken.push(BrokenEntry { name, error: entry.place(error), spec: None });
+            }
+            if !entry.variations.is_empty() && index < roster.members.len() {
+                varied.push((index, entry));
             }
         }
         // An entrant whose loading was cancelled is not broken.
@@ -121,6 +128,9 @@ impl Roster {
         }
         roster.leave_out_helpers();
         roster.apply(&options.overrides)?;
+        for (index, entry) in varied.into_iter().rev() {
+            roster.vary(index, &entry.variations).map_err(|error| entry.place(error))?;
+        }
         Ok(roster)
     }
 
@@ -132,8 +142,8 @@ impl Roster {
     /// Makes contestants whose scripts hot-reload. Humans are allowed.
     pub fn live_contestants(&self, log: &Log) -> Result<Vec<Arc<dyn Contestant>>> {
         let contestant = |member: &Member| match member {
-            Member::Script(member) => member.following(log),
-            Member::Bot(_) => member.contestant(log),
+            Member::Script(script) if script.follows_file => script.following(log),
+            Member::Script(_) | Member::Bot(_) => member.contestant(log),
             Member::Human => Ok(Arc::new(Human) as Arc<dyn Contestant>),
         };
         self.members.iter().map(contestant).collect()
@@ -166,7 +176,9 @@ impl Roster {
         let spec = StrategySpec { name: name.clone(), source, options, overrides: entry.overrides.clone() };
         let loaded = loader.loaded.as_ref().filter(|loaded| loaded.was_loaded_from(&spec.source));
         match loaded.map_or_else(|| spec.load(), |loaded| loaded.named(&name).with_overrides(spec.overrides.clone())) {
-            Ok(strategy) => self.members.push(Member::Script(Box::new(ScriptMember { spec, strategy }))),
+            Ok(strategy) => {
+                self.members.push(Member::Script(Box::new(ScriptMember { spec, strategy, follows_file: true })));
+            }
             Err(error) => self.broken.push(BrokenEntry { name, error: entry.place(error), spec: Some(spec) }),
         }
         Ok(())
@@ -184,7 +196,8 @@ impl Roster {
         }
         let strategy = strategy.named(&self.name_for(entry, strategy.name()));
         let spec = StrategySpec { options: loader.load_options.clone(), ..strategy.spec() };
-        self.members.push(Member::Script(Box::new(ScriptMember { spec, strategy })));
+        let follows_file = !entry.is_frozen;
+        self.members.push(Member::Script(Box::new(ScriptMember { spec, strategy, follows_file })));
         Ok(())
     }
 
@@ -205,6 +218,25 @@ impl Roster {
         self.broken.retain(|broken| !broken.spec.as_ref().and_then(|spec| spec.source.path()).is_some_and(is_helper));
     }
 
+    /// Replaces a member with one for each combination of the values.
+    fn vary(&mut self, index: usize, variations: &[Variation]) -> Result<()> {
+        let Member::Script(original) = &self.members[index] else {
+            return Err(Error::input(format!(
+                "`{}` is no script, so it has nothing to vary",
+                self.members[index].name()
+            )));
+        };
+        let mut members = Vec::new();
+        for Variant { name, overrides } in variants(&original.strategy, variations)? {
+            let name = self.name_for(&EntrantSpec::default(), &name);
+            let strategy = original.strategy.named(&name).with_overrides(overrides.clone())?;
+            let spec = StrategySpec { name, overrides, ..original.spec.clone() };
+            members.push(Member::Script(Box::new(ScriptMember { spec, strategy, ..**original })));
+        }
+        self.members.splice(index..=index, members);
+        Ok(())
+    }
+
     /// Applies each weight or plot override to the scripts that declare it. If no script does, that is an error.
     fn apply(&mut self, given: &Overrides) -> Result<()> {
         if *given == Overrides::default() {
@@ -213,7 +245,7 @@ impl Roster {
         let all: Vec<Strategy> = self.members.iter().filter_map(Member::strategy).cloned().collect();
         for member in &mut self.members {
             let Member::Script(member) = member else { continue };
-            let ScriptMember { spec, strategy } = &mut **member;
+            let ScriptMember { spec, strategy, .. } = &mut **member;
             let is_meant = |has_it: &dyn Fn(&Strategy) -> bool| has_it(strategy) || !all.iter().any(has_it);
             for (key, &value) in &given.weights {
                 if is_meant(&|script| script.declarations().weight_key(key).is_ok()) {

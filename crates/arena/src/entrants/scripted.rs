@@ -11,6 +11,7 @@ use plotwright_core::{Decision, Error, Move, Player, Question, Result, Stats, Tu
 use plotwright_script::{Event, LiveStrategy, Log, ScriptPlayer, Strategy};
 
 use super::contestant::Contestant;
+use super::handicap::Handicapped;
 
 /// A contestant that ignores later edits to its script.
 pub fn fixed(strategy: Strategy, log: Log) -> Arc<dyn Contestant> {
@@ -65,7 +66,11 @@ impl Contestant for Scripted {
         if let Some(live) = &self.live {
             return Some(Box::new(ScriptPlayer::following(live, seed, seat)));
         }
-        let player = Box::new(ScriptPlayer::fixed(self.strategy.clone(), self.log.clone(), seed, seat));
+        let mut player: Box<dyn Player> =
+            Box::new(ScriptPlayer::fixed(self.strategy.clone(), self.log.clone(), seed, seat));
+        if let Some(share) = self.strategy.overrides().handicap {
+            player = Box::new(Handicapped::new(player, share, seed, seat));
+        }
         match self.strategy.overrides().caps.max_ms {
             Some(max_ms) => Some(Box::new(TimeCapped { player, max_ms, moves: 0, spent: Duration::ZERO })),
             None => Some(player),

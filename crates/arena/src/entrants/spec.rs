@@ -13,6 +13,7 @@ use super::contestant::Human;
 use super::folders::name_of;
 use super::program::Program;
 use super::program_files::RUN_PREFIX;
+use super::variations::Variation;
 
 #[derive(Clone, Default)]
 pub struct EntrantSpec {
@@ -24,10 +25,14 @@ pub struct EntrantSpec {
     /// The entrant's own submission folder, if it is part of a class.
     pub home: Option<PathBuf>,
     pub overrides: Overrides,
+    /// If there are any, the script is entered once for each combination of their values.
+    pub variations: Vec<Variation>,
     /// The entry's location in a tournament file, for error messages.
     pub place: Option<Place>,
     /// An entrant that a library user has already built. `script` is then only its name.
     pub ready: Option<Ready>,
+    /// True for a ready strategy whose file must be neither followed nor edited, such as a results folder's copy.
+    pub is_frozen: bool,
 }
 
 #[derive(Clone)]

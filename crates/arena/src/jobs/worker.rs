@@ -5,7 +5,6 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Instant;
 
-use plotwright_core::text::Source;
 use plotwright_core::{Error, GivenPosition, PackedRules, Position, Registry, Result, Rules, WrittenPosition, threads};
 use plotwright_files::stored;
 use plotwright_language::python::{self, PythonObject};
@@ -232,9 +231,8 @@ impl Worker {
     }
 }
 
-fn set_up(WrittenPosition { board, options }: WrittenPosition, rules: &Rules) -> Result<Box<dyn Position>> {
-    let board = board.map(|text| Source::new("--board", &text));
-    rules.set_up(GivenPosition { board, options, starts_games: true, ..GivenPosition::default() })
+fn set_up(written: WrittenPosition, rules: &Rules) -> Result<Box<dyn Position>> {
+    rules.set_up(GivenPosition { starts_games: true, ..written.into() })
 }
 
 /// Joins `name` to `folder`, and rejects a name that would escape from the folder.

@@ -159,7 +159,8 @@ impl Ladder<'_> {
                 if let Some(latest) = state.latest(&name)
                     && let Some(file) = strategy.path()
                 {
-                    self.folder.manifest.entrants[latest.entrant].source = names::source(&self.folder.path, file);
+                    let source = plotwright_files::stored::relative_to(&self.folder.path, file);
+                    self.folder.manifest.entrants[latest.entrant].source = source;
                 }
                 log(Event::Reloaded { name, version });
                 strategy.announce(&log);

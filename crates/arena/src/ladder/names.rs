@@ -1,9 +1,9 @@
 //! Names a ladder's entrants, so that each file continues its own lineage of versions from run to run.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use plotwright_files::{folder_of, stored};
+use plotwright_files::stored::relative_to;
 
 use crate::entrants::contestant::unused_name;
 use crate::tournaments::versions::VersionName;
@@ -34,7 +34,7 @@ impl Names {
     pub fn assign(&mut self, applicants: &[Applicant<'_>]) -> Vec<String> {
         let mut names: Vec<Option<String>> = Vec::new();
         for applicant in applicants {
-            let source = applicant.file.and_then(|file| source(&self.folder, file));
+            let source = applicant.file.and_then(|file| relative_to(&self.folder, file));
             names.push(self.claim(applicant.name, |lineage| source.is_some() && lineage.source == source));
         }
         for (name, applicant) in names.iter_mut().zip(applicants).filter(|(name, _)| name.is_none()) {
@@ -71,13 +71,4 @@ fn stem(name: &str) -> &str {
         Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
         _ => name,
     }
-}
-
-/// The path of a script relative to a results folder, which stays valid if both are moved together.
-pub fn source(folder: &Path, file: &Path) -> Option<String> {
-    let folder = folder.canonicalize().ok()?;
-    let file = folder_of(file).canonicalize().ok()?.join(file.file_name()?);
-    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    Some(stored::portable(&up.chain(file.components().skip(shared)).collect::<PathBuf>()))
 }

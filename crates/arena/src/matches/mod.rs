@@ -7,6 +7,7 @@ pub mod openings;
 pub mod played_moves;
 pub mod pool;
 pub mod record;
+pub mod rerun;
 pub mod runner;
 pub mod saved_game;
 pub mod seat;

@@ -103,6 +103,11 @@ impl MatchConfig {
         self.rules.properties().has_luck || self.opening > 0 || self.openings.len() > 1
     }
 
+    /// Whether a tape holds key presses, from which the decisions cannot be told exactly.
+    pub fn tapes_keys(&self) -> bool {
+        self.rules.properties().clock.is_some_and(|clock| clock.tapes_keys)
+    }
+
     /// The seed and the seat order of a pairing's `number`th game.
     pub fn seated(&self, pairing: &Pairing, run_seed: u64, number: u64) -> SeatedGame {
         let contest = self.rules.properties().contest;
@@ -125,7 +130,7 @@ impl MatchConfig {
         (properties.contest != Contest::Race).then(|| *properties.seats.end())
     }
 
-    pub(super) fn seating(&self, sides: usize) -> Seating {
+    pub(crate) fn seating(&self, sides: usize) -> Seating {
         Seating::new(&self.rules, &self.teams, sides)
     }
 }
@@ -168,19 +173,19 @@ impl MatchRunner {
 
     /// Plays a stored game again, without running a script.
     pub fn replay(config: &MatchConfig, seed: u64, sides: &[Side]) -> Result<Self> {
-        Self::replay_except(config, seed, sides, None)
+        Self::replay_except(config, seed, sides, &[])
     }
 
-    /// Like `replay`, but `live_seat` ignores its tape. The caller must give that seat a player to make its moves.
-    pub fn replay_except(config: &MatchConfig, seed: u64, sides: &[Side], live_seat: Option<usize>) -> Result<Self> {
-        let config = MatchConfig { record: false, ..config.clone() };
+    /// Like `replay`, but the `live_seats` ignore their tapes, and record new ones. The caller must make their moves.
+    pub(super) fn replay_except(config: &MatchConfig, seed: u64, sides: &[Side], live_seats: &[usize]) -> Result<Self> {
+        let config = MatchConfig { record: !live_seats.is_empty(), ..config.clone() };
         let seating = config.seating(sides.len());
         let mut tapes: Vec<_> = sides.iter().map(|side| side.tape.split(TAPE_SEPARATOR)).collect();
         let mut plans = Vec::new();
         for (index, assigned) in seating.assignments.iter().enumerate() {
             let tape = tapes[assigned.side].next().unwrap_or_default().to_owned();
             let seat = Seat { name: sides[assigned.side].name.clone(), ..Seat::default() };
-            let control = if live_seat == Some(index) { SeatControl::Agent } else { SeatControl::Tape(tape) };
+            let control = if live_seats.contains(&index) { SeatControl::Agent } else { SeatControl::Tape(tape) };
             plans.push(SeatPlan { seat, control });
         }
         Self::start(&config, |side| sides[side].seed.unwrap_or(seed), plans, seating)
@@ -189,6 +194,7 @@ impl MatchRunner {
     pub fn save(&self) -> SavedGame {
         let saved_seat = |seat: &Seat| SavedSeat {
             memory: seat.player.as_ref().and_then(|player| player.memory()),
+            plot: seat.player.as_ref().map_or("", |player| player.plot()).to_owned(),
             fault: seat.fault.clone(),
         };
         let fork =

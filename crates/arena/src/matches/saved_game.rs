@@ -1,6 +1,8 @@
 //! A saved copy of a game in progress, which can be inspected or resumed.
 
-use plotwright_core::{Error, Match, Memory, Move, Outcome, Panel, Position, Reply, Result, Status, Turn};
+use plotwright_core::{
+    Error, Match, Memory, Move, Outcome, Panel, Position, Reply, Result, Status, Turn, WrittenPosition,
+};
 
 use super::seating::{SeatAssignment, Seating};
 
@@ -16,6 +18,7 @@ pub struct SavedGame {
 pub(super) struct SavedSeat {
     /// The script's private state, or `None` if the player is not a script.
     pub memory: Option<Memory>,
+    pub plot: String,
     pub fault: Option<Error>,
 }
 
@@ -45,6 +48,11 @@ impl SavedGame {
         self.seats[seat].memory.as_ref()
     }
 
+    /// The plot that a seat was in, or an empty string.
+    pub fn plot(&self, seat: usize) -> &str {
+        &self.seats[seat].plot
+    }
+
     /// The position that the seat will be shown if it decides in the next step, or else its current view. In a
     /// real-time game the two differ, since much can happen within a step before the seat is asked.
     pub fn view(&self, seat: usize) -> Result<SeatView> {
@@ -53,7 +61,7 @@ impl SavedGame {
         while !copy.is_over() {
             match copy.advance()? {
                 Status::Decide(turn) if turn.seat == seat => {
-                    return Ok(SeatView { position: turn.position.fork(), seat });
+                    return Ok(SeatView::of(turn));
                 }
                 // A forfeit takes effect only after the step, so it changes nothing that a later seat is shown.
                 Status::Decide(_) => copy.reply(Reply::Forfeit),
@@ -78,6 +86,21 @@ impl SavedGame {
 }
 
 impl SeatView {
+    pub fn of(turn: Turn<'_>) -> Self {
+        Self { position: turn.position.fork(), seat: turn.seat }
+    }
+
+    /// The position as text, with the plot that the script was in before it. `None` if the game has no such text.
+    pub fn written(&self, previous_plot: &str) -> Result<Option<WrittenPosition>> {
+        let previous_plot = (!previous_plot.is_empty()).then(|| previous_plot.to_owned());
+        Ok(self.position.written(self.seat)?.map(|written| WrittenPosition { previous_plot, ..written }))
+    }
+
+    /// Like `written`, but it is an error if the game has no such text.
+    pub fn must_be_written(&self, previous_plot: &str) -> Result<WrittenPosition> {
+        self.written(previous_plot)?.ok_or_else(|| Error::input("this position cannot be written down"))
+    }
+
     pub fn turn(&self) -> Turn<'_> {
         Turn { position: &*self.position, seat: self.seat }
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use plotwright_core::{
-    Choice, Error, Explanation, Match, Move, Player, Policy, Question, Reply, Result, Stats, Status, Trace, Turn,
-    Wanted, cancel,
+    Appraisal, Choice, Error, Explanation, Match, Move, Player, Policy, Question, Reply, Result, Stats, Status, Trace,
+    Turn, Wanted, cancel,
 };
 
 use super::record::PlotChange;
@@ -50,6 +50,7 @@ pub struct Observer {
     pub was_asked: bool,
     pub played: Option<Move>,
     pub explanation: Option<Box<Result<Explanation>>>,
+    pub appraisal: Option<Box<Appraisal>>,
 }
 
 pub struct TracedDecision {
@@ -125,6 +126,7 @@ impl Seat {
         if let Some(observer) = &mut self.observer {
             observer.played = Some(decision.choice.mv);
             observer.explanation = decision.explanation.take();
+            observer.appraisal = decision.appraisal.take();
         }
         Ok(Some(decision.choice))
     }
@@ -205,9 +207,7 @@ pub fn play_to_pause(game: &mut dyn Match, seats: &mut [Seat], places: &[usize],
                 let reply = seats[places[turn.seat]].answer(turn, &question, is_timed)?;
                 game.reply(reply);
             }
-            Status::Replayed(turn, played) => {
-                seats[places[turn.seat]].player.iter_mut().for_each(|player| player.observe_replay(turn, played));
-            }
+            Status::Replayed(..) => {}
             Status::Forecast(turn) => {
                 seats[places[turn.seat]].player.iter_mut().for_each(|player| player.forecast(turn))
             }

@@ -145,6 +145,7 @@ fn copy_files(folder: &Path, index: usize, contestant: &dyn Contestant, entrant:
         }
         entrant.model = Some(name);
     }
+    entrant.source = strategy.path().and_then(|file| stored::relative_to(folder, file));
     let scripts = format!("{SCRIPTS}/{}", index + 1);
     entrant.script = Some(format!("{scripts}/{}", strategy.copy_texts(&folder.join(&scripts))?));
     Ok(())

@@ -54,7 +54,7 @@ pub struct StoredEntrant {
     /// The path of the copy of the entrant's model, relative to the folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
-    /// In a ladder, the path of the original script file, relative to the folder.
+    /// The path of the original script file, relative to the folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     /// A random number that is mixed into the seeds of an entrant that was added or changed by an update. Earlier
@@ -74,6 +74,11 @@ impl StoredEntrant {
         let overrides = contestant.strategy().map(|strategy| strategy.overrides().clone()).unwrap_or_default();
         let (name, fingerprint) = (contestant.name().to_owned(), contestant.fingerprint());
         Self { name, fingerprint, script: None, model: None, source: None, salt: None, overrides }
+    }
+
+    pub fn is_bundled(&self) -> bool {
+        let folder = self.script.as_ref().and_then(|copy| Path::new(copy).parent());
+        self.source.is_none() && folder.is_some_and(|folder| folder.ends_with("bundled"))
     }
 
     /// Whether the two are the same entrant, so that the games of one can be reused for the other.

@@ -8,3 +8,4 @@ pub mod replaced;
 pub mod revision;
 pub mod rounds;
 pub mod stored_decision;
+pub mod sweeps;

@@ -15,7 +15,6 @@ use super::{journal, manifest, revision};
 use crate::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings};
 
 const RANGES_NAMED: usize = 12;
-const GAMES_IN_MEMORY: usize = 20_000;
 
 pub struct Results {
     pub folders: Vec<PathBuf>,
@@ -33,6 +32,9 @@ pub struct Scan {
 }
 
 impl Results {
+    /// How many games are read at once, by work that goes through them all.
+    pub(crate) const GAMES_IN_MEMORY: usize = 20_000;
+
     pub fn open(folders: &[PathBuf], registry: &Registry) -> Result<Self> {
         let (first, others) = folders.split_first().ok_or_else(|| Error::input("name a results folder"))?;
         let mut manifest = manifest_of(first)?;
@@ -242,7 +244,9 @@ impl Results {
         self.scan(|record| numbers.push(record.game))?;
         numbers.sort_unstable();
         // Each batch reads the journal again, so large batches save time and small ones memory.
-        numbers.chunks(GAMES_IN_MEMORY).try_for_each(|batch| self.games(batch)?.into_iter().try_for_each(&mut visit))
+        numbers
+            .chunks(Self::GAMES_IN_MEMORY)
+            .try_for_each(|batch| self.games(batch)?.into_iter().try_for_each(&mut visit))
     }
 
     pub fn game(&self, game: u64) -> Result<Record> {
@@ -290,6 +294,30 @@ impl Results {
         let source = ScriptSource::File(folder.join(entrant.script.as_ref()?));
         let spec = StrategySpec { name: entrant.name.clone(), source, options, overrides: entrant.overrides.clone() };
         spec.load().ok().filter(|strategy| strategy.fingerprint() == entrant.fingerprint)
+    }
+
+    /// Like `strategy`, or else `given` if that is the same script. A folder's copy of a Python file is never run, but
+    /// the user may have named the file itself.
+    pub fn strategy_or(&self, entrant: usize, given: Option<&Strategy>) -> Option<Strategy> {
+        let stored = &self.manifest.entrants[entrant];
+        let same = given.filter(|given| given.fingerprint() == stored.fingerprint);
+        same.and_then(|same| same.with_overrides(stored.overrides.clone()).ok()).or_else(|| self.strategy(entrant))
+    }
+
+    /// What a user would type to name an entrant's script today: its own file if that is still there, or its bundled
+    /// name. The folder's copy is not meant, since an edit to that would damage the results.
+    pub fn original_of(&self, entrant: usize) -> Option<PathBuf> {
+        let stored = &self.manifest.entrants[entrant];
+        let copy = Path::new(stored.script.as_ref()?);
+        let Some(source) = &stored.source else {
+            // Folders from earlier releases do not say where the file was, so only its name is known.
+            let is_bundled = stored.is_bundled();
+            let name = Path::new(if is_bundled { copy.file_stem()? } else { copy.file_name()? });
+            return (is_bundled || name.is_file()).then(|| name.to_owned());
+        };
+        let file = self.folders[0].join(source).canonicalize().ok()?;
+        let here = Path::new(".").canonicalize().unwrap_or_default();
+        Some(file.strip_prefix(here).unwrap_or(&file).to_owned())
     }
 }
 

@@ -11,7 +11,7 @@ use plotwright_script::Caps;
 use plotwright_search::SettingValue;
 
 use super::schedule::Format;
-use crate::EntrantSpec;
+use crate::{EntrantSpec, Variation};
 
 const VERSION: u32 = 1;
 const FIELDS: [&str; 19] = [
@@ -35,7 +35,7 @@ const FIELDS: [&str; 19] = [
     "update",
     "entrants",
 ];
-const ENTRANT_FIELDS: [&str; 5] = ["script", "name", "weights", "search", "plot"];
+const ENTRANT_FIELDS: [&str; 6] = ["script", "name", "weights", "search", "plot", "vary"];
 
 /// The settings in a tournament file. Command-line options override them.
 #[derive(Clone, Default)]
@@ -123,6 +123,7 @@ fn entry(node: Node<'_>, folder: &Path) -> Result<EntrantSpec> {
             "weights" => entry.overrides.weights = map_of(field.value, |field| field.value.number(&field.name))?,
             "search" => entry.overrides.search = map_of(field.value, search_setting)?,
             "plot" => entry.overrides.plot = Some(field.value.word()?),
+            "vary" => entry.variations = field.value.fields()?.iter().map(variation).collect::<Result<_>>()?,
             _ => return Err(field.unknown(ENTRANT_FIELDS)),
         }
     }
@@ -137,6 +138,11 @@ fn search_setting(field: &Field<'_>) -> Result<SettingValue> {
         return field.value.word().map(SettingValue::Word);
     }
     field.value.number(&field.name).map(SettingValue::Number)
+}
+
+fn variation(Field { name, value }: &Field<'_>) -> Result<Variation> {
+    let setting = |value| search_setting(&Field { name: name.clone(), value });
+    Ok(Variation { key: name.clone(), values: value.items()?.into_iter().map(setting).collect::<Result<_>>()? })
 }
 
 fn map_of<T>(node: Node<'_>, read: impl Fn(&Field<'_>) -> Result<T>) -> Result<BTreeMap<String, T>> {

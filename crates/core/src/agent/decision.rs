@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Choice, Error, Grid, Move, Result};
+use crate::{Answered, Appraisal, Choice, Error, Grid, Move, Result};
 
 /// How much a player should report along with its move. Asking for more never changes the move or its cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub struct Decision {
     /// The explanation comes from the same search that chose the move. If explaining fails, the move is still played.
     pub explanation: Option<Box<Result<Explanation>>>,
     pub trace: Option<Box<Trace>>,
+    /// Given only after `Player::set_appraising`, and only by a script whose search has values.
+    pub appraisal: Option<Box<Appraisal>>,
 }
 
 /// The value and the primitive readings of the move that a script played.
@@ -51,7 +53,7 @@ impl Decision {
 /// A bare move is a decision with no cost and no explanation.
 impl From<Move> for Decision {
     fn from(mv: Move) -> Self {
-        Self { choice: mv.into(), cost: Cost::default(), explanation: None, trace: None }
+        Self { choice: mv.into(), cost: Cost::default(), explanation: None, trace: None, appraisal: None }
     }
 }
 
@@ -68,6 +70,9 @@ pub struct Explanation {
     /// For a script with a solved model, where it looked its move up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub situation: Option<Situation>,
+    /// What the script would answer here if the game asked its other questions, such as `attack`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answered>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::decision::{Decision, Stats, Wanted};
+use super::decision::{Decision, Explanation, Stats, Wanted};
 use crate::{Action, Error, Move, Policy, Question, Result, Rng, Rules, State, Turn};
 
 /// The state that a player keeps between decisions. Only a player of the same type can downcast and read it.
@@ -21,6 +21,10 @@ pub trait Player: Send {
     fn answer(&mut self, _turn: Turn<'_>, _question: &Question) -> Result<Option<Vec<Move>>> {
         Ok(None)
     }
+    /// Decides and explains a position outside a game, with the answers to the questions that arise there.
+    fn explain(&mut self, turn: Turn<'_>) -> Result<Explanation> {
+        self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()
+    }
     /// Called in every seat that has not forfeited, when the game has ended.
     fn note_end(&mut self, _turn: Turn<'_>) {}
     /// Called after `note_end`, in one seat of each side, for the statistics of its game. An error here does not
@@ -28,8 +32,8 @@ pub trait Player: Send {
     fn finish(&mut self, _turn: Turn<'_>) -> Result<Stats> {
         Ok(Stats::new())
     }
-    /// Called during a replay, just before the recorded move is made in this seat. `None` is a recorded forfeit.
-    fn observe_replay(&mut self, _turn: Turn<'_>, _played: Option<Move>) {}
+    /// Asks for a `Decision::appraisal` with each move, or stops that. It never changes the moves.
+    fn set_appraising(&mut self, _is_wanted: bool) {}
     /// Whether the player ponders, that is, searches in real time between its decisions.
     fn thinks_ahead(&self) -> bool {
         false

@@ -30,6 +30,12 @@ pub struct GameInfo {
     pub move_options: Vec<MoveOption>,
     /// The command-line options that describe a position, besides `--board`.
     pub position_options: Vec<GameOption>,
+    /// The options that say how far a game has come, such as the score. A game that starts from the position ignores
+    /// them.
+    pub progress_options: Vec<GameOption>,
+    /// The options that describe the first rival, each named with `RIVAL_PREFIX`. It is empty unless every seat has a
+    /// board of its own.
+    pub rival_options: Vec<GameOption>,
     /// The command-line options of `RuleSet::own_perft`.
     pub perft_options: Vec<GameOption>,
     /// The notations that `replay` can export a game in. Each is a command-line flag.
@@ -115,7 +121,34 @@ impl Statistic {
     }
 }
 
+impl GameOption {
+    pub const SCORE: Self = Self { name: "score", value_name: Some("N"), help: "The score so far" };
+    pub const MOVES_MADE: Self = Self { name: "moves-made", value_name: Some("N"), help: "The seat's moves so far" };
+    /// The limit on both. It leaves room to play on without overflow.
+    pub const HIGHEST_COUNT: u64 = 1 << 53;
+}
+
 impl GameInfo {
+    /// The options for a position that games start from.
+    pub fn options_for_a_start(&self) -> Vec<GameOption> {
+        [&self.position_options[..], &self.rival_options].concat()
+    }
+
+    /// The options for a position in which one decision is made.
+    pub fn options_for_a_decision(&self) -> Vec<GameOption> {
+        [&self.position_options[..], &self.rival_options, &self.progress_options].concat()
+    }
+
+    /// The options that one seat's board may have in a file.
+    pub fn names_of_board_options(&self) -> Vec<&'static str> {
+        self.position_options.iter().chain(&self.progress_options).map(|option| option.name).collect()
+    }
+
+    /// The questions that a match may ask besides the move.
+    pub fn questions(&self) -> impl Iterator<Item = &crate::Question> {
+        self.hooks.iter().filter_map(|hook| if let HookKind::Question(it) = &hook.kind { Some(it) } else { None })
+    }
+
     /// Like `Error::suggest`, but also tries the game's synonyms.
     pub fn suggest(&self, error: Error, name: &str, known: &[&str]) -> Error {
         match self.meant_by(name, known) {

@@ -2,11 +2,9 @@
 
 use std::any::Any;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use super::given_position::WrittenPosition;
 use super::moves::{Action, Actor, Move};
 use crate::scene::Scene;
 use crate::{Error, Grid, Line, MoveBatch, Observation, Panel, Readout, Recall, Result, Rng, Tree, cancel};
@@ -132,17 +130,16 @@ pub trait Position: Any + Send + Sync {
         false
     }
 
+    /// The seats that are still playing against `seat` on boards of their own, in the order of
+    /// `WrittenPosition::rivals`.
+    fn rivals_with_boards(&self, _seat: usize) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// Describes `seat`'s view so that `RuleSet::set_up` can rebuild it. `None` if the game has no such text format.
     fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {
         Ok(None)
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct WrittenPosition {
-    pub board: Option<String>,
-    /// The values of `GameInfo::position_options`, by name. A flag has an empty value.
-    pub options: BTreeMap<String, String>,
 }
 
 /// A decision that a seat faces. The position is that seat's view.
@@ -260,6 +257,31 @@ impl dyn Position + '_ {
     /// What a finished game gives each seat, or an unfinished one would.
     pub fn payoffs(&self) -> Vec<i64> {
         (0..self.seats()).map(|seat| self.payoff(seat)).collect()
+    }
+
+    /// The legal move that a person means by a name: its own or one of its `other_names`, in any letter case, and
+    /// with or without marks such as `+` and `!` after it.
+    pub fn move_named(&self, written: &str) -> Result<Move> {
+        let name = Vec::from_iter(written.split_whitespace()).join(" ");
+        let bare = name.trim_end_matches(['+', '#', '!', '?']);
+        let mut names = Vec::new();
+        for mv in self.moves() {
+            names.push((mv, [vec![self.move_name(mv)?], self.other_names(mv)?].concat()));
+        }
+        let tests: [&dyn Fn(&String) -> bool; 3] =
+            [&|known| *known == name, &|known| known == bare, &|known| known.eq_ignore_ascii_case(bare)];
+        for test in tests {
+            match Vec::from_iter(names.iter().filter(|(_, known)| known.iter().any(test)))[..] {
+                [] => {}
+                [&(mv, _)] => return Ok(mv),
+                ref several => {
+                    let meanings = Vec::from_iter(several.iter().map(|(_, known)| known[0].as_str())).join(" or ");
+                    return Err(Error::input(format!("`{name}` could be {meanings}")).help("write one of those"));
+                }
+            }
+        }
+        let error = Error::input(format!("`{name}` is not a legal move in this position"));
+        Err(error.help("`explain` lists the legal moves").suggest(&name, names.iter().map(|(_, known)| &known[0])))
     }
 
     /// The legal move that an action stands for.

@@ -104,7 +104,7 @@ pub trait Variant {
         None
     }
 
-    /// Whether these rules take one of `GameInfo::position_options`.
+    /// Whether these rules take one of the game's options for a position.
     fn has_use_for(&self, _option: &str) -> bool {
         true
     }

@@ -34,6 +34,8 @@ pub trait Match: Send + Sync {
     fn pick(&mut self, seat: usize, mv: Move) -> bool;
     /// Copies the match with its random generators, so the copy gets the same future chance events.
     fn fork(&self) -> Box<dyn Match>;
+    /// Hands each seat that is replaying a tape over to an agent. Call it between steps.
+    fn stop_replaying(&mut self);
     /// The current position, as far as `seat` knows it.
     fn view(&self, seat: usize) -> Result<Box<dyn Position>>;
     /// Every move so far, in order. Empty unless `Setup::lists_moves` was set.
@@ -170,6 +172,23 @@ pub struct Question {
     pub read: fn(Turn<'_>, &dyn Answer) -> Result<Vec<Move>>,
     /// The inverse of `read`, for an answer that is sent to another process.
     pub write: fn(&[Move]) -> serde_json::Value,
+    /// The game's default answer at this turn, or `None` if the question does not arise there.
+    pub default_answer: fn(Turn<'_>) -> Option<Vec<Move>>,
+    /// The size of an answer in the game's own unit, such as the lines that it sends.
+    pub amount: fn(&[Move]) -> u64,
+    /// An answer in words, such as "sends 4 lines to seat 1".
+    pub describe: fn(&[Move]) -> String,
+}
+
+/// How a script answers a `Question` in one position.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answered {
+    pub hook: String,
+    pub answer: serde_json::Value,
+    pub amount: u64,
+    pub text: String,
+    /// True if the script has no such hook, so that the game answered for it.
+    pub is_default: bool,
 }
 
 /// A value that a script returned, as far as a game needs to look into it.

@@ -298,6 +298,12 @@ impl Match for Referee {
         Box::new(self.clone())
     }
 
+    fn stop_replaying(&mut self) {
+        for seat in self.seats.iter_mut().filter(|seat| matches!(seat.driver, Driver::Tape(_))) {
+            seat.driver = Driver::Agent;
+        }
+    }
+
     fn view(&self, seat: usize) -> Result<Box<dyn Position>> {
         view_of(&*self.position, seat)
     }

@@ -127,6 +127,16 @@ impl Rules {
         (own != theirs).then(|| format!("other rules: another version of {}", self.base))
     }
 
+    /// The fields that differ from the base rule set, each as `name: value` in RON.
+    pub fn changes(&self) -> Vec<String> {
+        let usual = match self.set.script() {
+            Some(script) => script.usual_fields(),
+            None => self.registry.named_rules(&self.base).map(|base| base.set.fields()).unwrap_or_default(),
+        };
+        let is_change = |line: &&str| !line.trim().starts_with("//") && !usual.lines().any(|known| known == *line);
+        self.set.fields().lines().filter(is_change).map(|line| line.trim().trim_end_matches(',').to_owned()).collect()
+    }
+
     fn changed(&self, fields: &[Field<'_>]) -> Result<Self> {
         Ok(Self { set: self.set.with(fields)?, ..self.clone() })
     }
@@ -195,13 +205,7 @@ fn missing_parent(node: Node<'_>, fields: &[Field<'_>]) -> Error {
 /// Shows the base rule set and the fields that differ from it, as in `classic (height: 10)`.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let usual = match self.set.script() {
-            Some(script) => script.usual_fields(),
-            None => self.registry.named_rules(&self.base).map(|base| base.set.fields()).unwrap_or_default(),
-        };
-        let own = self.set.fields();
-        let is_change = |line: &&str| !line.trim().starts_with("//") && !usual.lines().any(|known| known == *line);
-        let changes: Vec<&str> = own.lines().filter(is_change).map(|line| line.trim().trim_end_matches(',')).collect();
+        let changes = self.changes();
         if changes.is_empty() {
             return f.write_str(&self.base);
         }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Actor, Move, MoveBatch, Observation, Panel, Position, Readout, Result, Rng, Tree, TurnFields, TurnValue,
-    WrittenPosition, WrittenView,
+    Actor, GameOption, Move, MoveBatch, Observation, Panel, Position, Readout, Result, Rng, Tree, TurnFields,
+    TurnValue, WrittenPosition, WrittenView,
 };
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +20,8 @@ pub struct TilePosition {
     pub(super) bitboard: Option<Bitboard>,
     /// How many tiles appear before the next move.
     tiles_due: u32,
-    merged: u64,
-    moves: u64,
+    pub(super) merged: u64,
+    pub(super) moves: u64,
     /// Whether a move left the board full, under rules in which that loses the game.
     lost_by_full_board: bool,
 }
@@ -252,6 +252,8 @@ impl Position for TilePosition {
 
     fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {
         let board = self.board.grid().lines().join("\n") + "\n";
-        Ok(Some(WrittenPosition { board: Some(board), ..WrittenPosition::default() }))
+        let counts = [(GameOption::SCORE, self.merged), (GameOption::MOVES_MADE, self.moves)].into_iter();
+        let options = counts.filter(|&(_, count)| count > 0).map(|(it, count)| (it.name.into(), count.to_string()));
+        Ok(Some(WrittenPosition { board: Some(board), options: options.collect(), ..WrittenPosition::default() }))
     }
 }

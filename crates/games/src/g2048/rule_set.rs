@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
-    BatchedGames, End, GameHook, GameInfo, GivenPosition, HookKind, InputMode, JointMoves, Key, KeyBinding, Match,
-    Move, NamedText, Position, Primitive, Properties, Referee, RegisteredGame, Result, Rng, RuleSet, RuleTable, Setup,
-    Square, Statistic, ValueType, Viewer, WrittenView,
+    BatchedGames, End, GameHook, GameInfo, GameOption, GivenPosition, HookKind, InputMode, JointMoves, Key, KeyBinding,
+    Match, Move, NamedText, Position, Primitive, Properties, Referee, RegisteredGame, Result, Rng, RuleSet, RuleTable,
+    Setup, Square, Statistic, ValueType, Viewer, WrittenView,
 };
 
 use super::joint::JointSlides;
@@ -47,6 +47,7 @@ static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
         primitives: Primitives::<ByteBoard>::ENTRIES.iter().map(|entry| entry.primitive.clone()).collect(),
         synonyms: SYNONYMS.to_vec(),
         hooks: vec![GameHook { name: "line", kind: lines }],
+        progress_options: vec![GameOption::SCORE, GameOption::MOVES_MADE],
         glossary: vec![("line", "The worth of one row or column. Their sum is `board.line_total`.")],
         key_bindings: vec![KeyBinding { keys: &ARROWS, label: "arrows", action: "slide" }],
         statistics: vec![Statistic::Reached { detail: "max_tile" }],
@@ -81,12 +82,16 @@ impl RuleSet for G2048 {
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
-        if let Some(source) = &given.board {
-            let board = diagram::read(source, self.mechanics.rules.size, |notice| given.tell(notice))?;
-            return Ok(Box::new(TilePosition::at(self.mechanics.clone(), board)));
-        }
-        let mut position = TilePosition::start(self.mechanics.clone());
+        let mut position = match &given.board {
+            Some(source) => {
+                let board = diagram::read(source, self.mechanics.rules.size, |notice| given.tell(notice))?;
+                TilePosition::at(self.mechanics.clone(), board)
+            }
+            None => TilePosition::start(self.mechanics.clone()),
+        };
         given.deal(&mut position, &mut given.luck())?;
+        position.merged = given.count(GameOption::SCORE.name, GameOption::HIGHEST_COUNT)?;
+        position.moves = given.count(GameOption::MOVES_MADE.name, GameOption::HIGHEST_COUNT)?;
         Ok(Box::new(position))
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use plotwright_core::{GameHook, GameInfo, GameOption, HookKind, PictureArea, Statistic};
+use plotwright_core::{GameHook, GameInfo, GameOption, HookKind, PictureArea, RIVAL_BOARD_OPTION, Statistic};
 
 use super::evaluation::primitives::{SYNONYMS, TABLE};
 use super::modes::{RIVAL_FIELDS, TURN_FIELDS, attack, battle, input};
@@ -48,6 +48,26 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
             option("combo", Some("N"), "Pieces in a row that have just cleared lines"),
             option("back-to-back", None, "The last clear was a tetris or a spin"),
             option("solid", Some("N"), "Rows under the board that never clear"),
+            option("bag", Some("SZL"), "The pieces that may be dealt after the queue"),
+            option("bank", Some("N"), "Lines of attack that are saved up, in `battle`"),
+        ],
+        progress_options: vec![
+            GameOption::SCORE,
+            GameOption::MOVES_MADE,
+            option("seat", Some("N"), "The seat's number, from 0"),
+            option("level", Some("N"), "How far gravity has quickened, in `battle`"),
+            option("frame", Some("N"), "The frames so far, under timed rules"),
+            option("chain", Some("N"), "Tetrises and spins in a row"),
+            option("opener", Some("'PIECES LINES'"), "The pieces placed and the lines sent in the opener phase"),
+            option("falling", Some("'X Y TURNS'"), "Where the piece is in `battle`, if it has left its spawn"),
+            option("hold-used", None, "The piece has come from the hold in `battle`, and cannot go back"),
+        ],
+        rival_options: vec![
+            option(RIVAL_BOARD_OPTION, Some("FILE|TEXT"), "A rival's board"),
+            option("rival-queue", Some("TIO"), "The rival's current piece, then those known to follow"),
+            option("rival-hold", Some("T"), "The piece in the rival's hold"),
+            option("rival-bank", Some("N"), "Lines of attack that the rival has saved up"),
+            option("rival-incoming", Some("N"), "Garbage lines on their way to the rival"),
         ],
         perft_options: vec![
             option("queue", Some("TIO"), "Count the ways to place these pieces, in order"),

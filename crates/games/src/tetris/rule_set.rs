@@ -8,14 +8,15 @@ use fearless_simd::Level;
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
     Clock, Contest, DepthLimit, Exporter, GameInfo, GivenPosition, JointMoves, Key, LearningGoal, Match, NamedText,
-    Notation, Position, Properties, RegisteredGame, Result, RuleSet, RuleTable, Setup, Variant, Viewer, WrittenView,
+    Notation, Position, Properties, RIVAL_PREFIX, RegisteredGame, Result, RuleSet, RuleTable, Setup, Variant, Viewer,
+    WrittenView,
 };
 
 use super::evaluation::batch::JointPlacements;
 use super::info::INFO;
 use super::modes::{Battle, Input, Lockstep, TetrisPosition, Timed, attack, placement_code_count};
 use super::notation::{fumen, view};
-use super::rules::{FRAMES_A_SECOND, Mode, TetrisRules};
+use super::rules::{FRAMES_A_SECOND, Mode, Randomizer, TetrisRules};
 use super::set_up;
 
 const MOST_SEATS: usize = 8;
@@ -89,7 +90,7 @@ impl RuleSet for Tetris {
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
-        Ok(Box::new(TetrisPosition::new(vec![set_up::well(&self.rules, given)?])))
+        Ok(Box::new(set_up::position(&self.rules, given)?))
     }
 
     fn position_of(&self, written: &WrittenView, viewer: Viewer) -> Result<Box<dyn Position>> {
@@ -131,11 +132,19 @@ impl Variant for Tetris {
     }
 
     fn has_use_for(&self, option: &str) -> bool {
+        let rules = &self.rules;
+        if let Some(of_rival) = option.strip_prefix(RIVAL_PREFIX) {
+            return rules.mode != Mode::Drops && self.has_use_for(of_rival);
+        }
         match option {
-            "queue" => true,
-            "hold" => self.rules.hold,
-            "solid" => self.rules.has_spins() && self.rules.solid_rise,
-            _ => self.rules.has_spins(),
+            "board" | "queue" | "score" | "moves-made" => true,
+            "hold" => rules.hold,
+            "bag" => rules.randomizer != Randomizer::Uniform,
+            "seat" => rules.mode != Mode::Drops,
+            "bank" | "level" | "falling" | "hold-used" => rules.mode == Mode::Ticks,
+            "frame" | "opener" => rules.is_timed(),
+            "solid" => rules.has_spins() && rules.solid_rise,
+            _ => rules.has_spins(),
         }
     }
 

@@ -5,12 +5,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use plotwright_core::text::counted;
-use plotwright_core::{Error, GameInfo, Result, Square};
+use plotwright_core::{Error, GameInfo, Result, Rules, Square};
 use plotwright_search::SettingValue;
 use rhai::Dynamic;
 
 use super::model::ModelDeclaration;
 use super::primitives::PrimitiveSet;
+use super::search_setup::SearchSetup;
 use crate::{describe, number};
 
 pub const CONSTANTS: [&str; 9] =
@@ -38,6 +39,8 @@ pub struct Declarations {
     pub default_plot: Option<usize>,
     /// The tuning bounds from `TUNE`, keyed by `WEIGHT` or `PLOT.WEIGHT`.
     pub tune: Option<BTreeMap<String, Bounds>>,
+    /// The bounds that `TUNE` gives for keys of `SEARCH`.
+    pub tuned_search: BTreeMap<String, Bounds>,
     /// Whether an error kept some declarations from being read. If so, unknown weights and plots are not reported.
     pub is_partial: bool,
 }
@@ -53,6 +56,8 @@ pub struct Plot {
 pub struct Bounds {
     pub low: f64,
     pub high: f64,
+    /// If set, only `low` and the values that lie a whole number of these above it are tried.
+    pub step: Option<f64>,
 }
 
 /// Identifies a weight: in one plot, or in every plot if `plot` is `None`.
@@ -168,6 +173,14 @@ impl Declarations {
             }
             None => Ok(WeightKey { plot: None, slot: self.slot(key)? }),
         }
+    }
+
+    /// The search key that a name in `TUNE` or `--vary` stands for: `search.KEY`, or a bare key that is no weight's
+    /// name. Returns `None` if it is to be taken for a weight.
+    pub fn search_key_in<'a>(&self, name: &'a str, rules: &Rules) -> Option<&'a str> {
+        let key = name.strip_prefix("search.").unwrap_or(name);
+        let is_meant = key != name || SearchSetup::check_key(key, rules).is_ok();
+        (is_meant && self.weight_key(name).is_err()).then_some(key)
     }
 
     pub fn is_parameter(&self, slot: Slot) -> bool {

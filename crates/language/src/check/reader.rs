@@ -186,14 +186,22 @@ impl Reader<'_> {
         let Some(tune) = self.script.constants.get("TUNE") else { return };
         let mut all = BTreeMap::new();
         for (name, range) in self.map(&["TUNE"], Some(tune), limits::WEIGHTS) {
-            let keys = self.tuned_keys(&name);
-            self.resolved(&["TUNE", &name], self.declarations.weight_key(&keys[0]));
-            if let Some(bounds) = bounds(&range) {
-                all.extend(keys.into_iter().map(|key| (key, bounds)));
-            } else {
+            let path = ["TUNE", &name];
+            let Some(bounds) = bounds(&range) else {
                 let error = Error::script(format!("the bounds of `{name}` must be two numbers, as `[low, high]`"));
-                self.report_error(&["TUNE", &name], error);
+                self.report_error(&path, error.help("a third number is a step above 0: `[2, 10, 1]` is 2, 3, ... 10"));
+                continue;
+            };
+            if let Some(key) = self.declarations.search_key_in(&name, self.rules) {
+                match bounds_of_search_key(key, bounds, self.rules) {
+                    Ok(bounds) => _ = self.declarations.tuned_search.insert(key.to_owned(), bounds),
+                    Err(error) => self.report_error(&path, error),
+                }
+                continue;
             }
+            let keys = self.tuned_keys(&name);
+            self.resolved(&path, self.declarations.weight_key(&keys[0]));
+            all.extend(keys.into_iter().map(|key| (key, bounds)));
         }
         self.declarations.tune = Some(all);
     }
@@ -257,7 +265,24 @@ impl Reader<'_> {
 }
 
 fn bounds(range: &Dynamic) -> Option<Bounds> {
-    let ends = range.as_array_ref().ok()?;
-    let [low, high] = &ends[..] else { return None };
-    Some(Bounds { low: number(low)?, high: number(high)? }).filter(|bounds| bounds.low <= bounds.high)
+    let numbers: Vec<f64> = range.as_array_ref().ok()?.iter().map(number).collect::<Option<_>>()?;
+    match numbers[..] {
+        [low, high] if low <= high => Some(Bounds { low, high, step: None }),
+        [low, high, step] if low <= high && step > 0.0 => Some(Bounds { low, high, step: Some(step) }),
+        _ => None,
+    }
+}
+
+/// Checks that the search takes every value within the bounds. A key that takes only whole numbers gets a step of 1.
+fn bounds_of_search_key(key: &str, bounds: Bounds, rules: &Rules) -> Result<Bounds> {
+    if SettingValue::is_word_for(key) {
+        return Err(Error::script(format!("`{key}` takes a word, so it cannot be tuned"))
+            .help(format!("compare its values with `tournament --vary {key}=A,B`")));
+    }
+    let check = |value: f64| SearchSetup::usual_for(rules).set(key, &SettingValue::Number(value), rules);
+    let Bounds { low, high, step } = bounds;
+    let second = step.map(|step| low + step).filter(|&second| second <= high);
+    [low, high].into_iter().chain(second).try_for_each(check)?;
+    let takes_fractions = high - low < 1.0 || check(low + 0.5).is_ok();
+    Ok(Bounds { step: step.or((!takes_fractions).then_some(1.0)), ..bounds })
 }

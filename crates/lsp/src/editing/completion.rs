@@ -159,7 +159,7 @@ impl Project {
             ["SEARCH" | "search"] | ["PLOTS", _, "search"] | ["", "search"] => self.search_keys(),
             ["PLOTS", _] => [self.weights(), weighable(), terms(glossary::PLOT)].concat(),
             ["", "set"] => [self.weights(), weighable()].concat(),
-            ["TUNE"] => self.weights(),
+            ["TUNE"] => [self.weights(), self.search_keys()].concat(),
             ["MODEL"] => terms(glossary::MODEL),
             ["PATTERNS", _] => terms(glossary::PICTURE),
             [""] if is_in_plot_hook => terms(glossary::PLOT_ANSWER),

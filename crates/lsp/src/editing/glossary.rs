@@ -15,7 +15,7 @@ pub const CONSTANTS: Terms = &[
     ("PLOTS", "For each plot, the weights and parameters that differ in it, and optionally its own `search`."),
     ("DEFAULT_PLOT", "The plot in force at the start."),
     ("SEARCH", "How far to look ahead."),
-    ("TUNE", "`[low, high]` for each weight that `plotwright tune` may vary."),
+    ("TUNE", "`[low, high]` or `[low, high, step]` for each weight or search key that `plotwright tune` may vary."),
 ];
 
 pub const HOOKS: Terms = &[

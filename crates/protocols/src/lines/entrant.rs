@@ -206,7 +206,7 @@ impl Player for BotPlayer {
         if let Some(asks) = asks {
             self.asks = asks;
         }
-        Ok(Decision { choice, cost: Cost::default(), explanation: None, trace: None })
+        Ok(Decision { choice, cost: Cost::default(), explanation: None, trace: None, appraisal: None })
     }
 
     fn answer(&mut self, turn: Turn<'_>, question: &Question) -> Result<Option<Vec<Move>>> {

@@ -163,11 +163,6 @@ fn legal_move(moves: &Arc<SharedBatch>, value: &Dynamic, source: &str) -> Option
         return Some(lane_of(&step, moves).and_then(|lane| Ok(legal[lane.ok_or_else(stranger)?])));
     }
     let name = value.as_immutable_string_ref().ok()?;
-    for (lane, &mv) in legal.iter().enumerate() {
-        if moves.batch.label(lane).is_ok_and(|label| label.eq_ignore_ascii_case(name.trim())) {
-            return Some(Ok(mv));
-        }
-    }
     Some(labels_of(moves).and_then(|labels| Ok(legal[lane_named(&labels, &name, source)?])))
 }
 

@@ -1,6 +1,7 @@
 //! A strategy playing one game: what it remembers, and how it makes each decision.
 
 pub mod answers;
+mod appraiser;
 pub mod notes;
 mod policy;
 pub mod ponder;

@@ -1,13 +1,14 @@
 //! A strategy in one game, and the decisions that it makes.
 
 use plotwright_core::{
-    Candidate, Choice, Cost, Decision, Error, Explanation, Move, PonderListener, Question, Result, Rng, Stats, Stream,
-    Trace, Tree, Turn, Wanted,
+    Answered, Appraisal, Candidate, Choice, Cost, Decision, Error, Explanation, Move, PonderListener, Question, Result,
+    Rng, Stats, Stream, Trace, Tree, Turn, Wanted,
 };
 use plotwright_language::{EntryPoint, Hook, held_bytes, meter};
 use plotwright_search::{KeptTree, Query, RankedMove, Searcher};
 
 use super::answers::{Chosen, Returned};
+use super::appraiser::{Appraiser, OwnSearch, Valuer};
 use super::ponder::Ponderer;
 use super::search_workers::{SearchRequest, SearchWorkers};
 use super::state::{AgentState, HookResults, Kept, ScriptMemory};
@@ -21,6 +22,7 @@ use crate::strategy::search_warnings::{overrun_warning, time_limit_warning};
 pub struct ScriptAgent {
     pub(crate) state: AgentState,
     ponderer: Ponderer,
+    appraiser: Option<Box<Appraiser>>,
     // These two are scratch memory, reused between decisions. Their contents never affect a result.
     workers: SearchWorkers,
     spare_tree: Option<Box<dyn Tree>>,
@@ -41,7 +43,7 @@ impl ScriptAgent {
     pub fn new(strategy: Strategy, seed: u64, stream: usize) -> Self {
         let workers = SearchWorkers::new(strategy.program(), Searcher::default());
         let state = AgentState::new(strategy, Rng::new(seed, Stream::SCRIPT, stream));
-        Self { state, ponderer: Ponderer::default(), workers, spare_tree: None }
+        Self { state, ponderer: Ponderer::default(), appraiser: None, workers, spare_tree: None }
     }
 
     pub fn name(&self) -> &str {
@@ -97,6 +99,28 @@ impl ScriptAgent {
 
     pub fn recall(&mut self, memory: &ScriptMemory) {
         self.state.recall(memory);
+        self.appraiser.iter_mut().for_each(|appraiser| appraiser.forget());
+    }
+
+    /// Starts in the plot that a saved position names. Returns false if the script has no such plot.
+    pub fn resume_plot(&mut self, name: &str) -> bool {
+        self.state.resume_plot(name);
+        self.state.strategy.declarations().plot_index(name).is_ok()
+    }
+
+    /// Asks for a `Decision::appraisal` with each move, or stops that.
+    pub fn set_appraising(&mut self, is_wanted: bool) {
+        if is_wanted != self.appraiser.is_some() {
+            self.appraiser = is_wanted.then(Box::default);
+        }
+    }
+
+    /// Makes a decision of a stored game, and values the move that was `played` there.
+    pub fn appraise(&mut self, turn: Turn<'_>, played: Move) -> Result<Option<Appraisal>> {
+        self.appraiser.get_or_insert_default().stored_move = Some(played);
+        let decision = self.decide(turn, Wanted::Move)?;
+        self.overrule(turn, played);
+        Ok(decision.appraisal.map(|appraisal| *appraisal))
     }
 
     /// Searches until it is halted. The agent's state does not change until `note_played` is called.
@@ -119,7 +143,31 @@ impl ScriptAgent {
             let plot = self.plot_name().to_owned();
             return Ok(Explanation { plot, ..Explanation::default() });
         }
-        self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()
+        let explanation = self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()?;
+        Ok(Explanation { answers: self.answers(turn)?, ..explanation })
+    }
+
+    /// Tries each of the game's other questions that arises at this turn. The agent's state does not change.
+    pub fn answers(&mut self, turn: Turn<'_>) -> Result<Vec<Answered>> {
+        let info = self.state.strategy.rules().info().clone();
+        let mut answers = Vec::new();
+        for question in info.questions() {
+            let Some(default_answer) = (question.default_answer)(turn) else { continue };
+            let before = self.state.clone();
+            let own = self.answer(turn, question);
+            self.state = before;
+            let own = own?;
+            let is_default = own.is_none();
+            let moves = own.unwrap_or(default_answer);
+            answers.push(Answered {
+                hook: question.hook.to_owned(),
+                answer: (question.write)(&moves),
+                amount: (question.amount)(&moves),
+                text: (question.describe)(&moves),
+                is_default,
+            });
+        }
+        Ok(answers)
     }
 
     /// Updates the agent's state just as a decision would. That takes no search, unless the search keeps its tree or
@@ -179,6 +227,7 @@ impl ScriptAgent {
         self.workers = SearchWorkers::new(strategy.program(), std::mem::take(&mut self.workers.searcher));
         self.state = state.switched_to(strategy);
         self.ponderer = Ponderer::default();
+        self.appraiser.iter_mut().for_each(|appraiser| appraiser.forget());
     }
 
     /// Calls `work` with a tree rooted at `turn`, whose memory is reused from call to call.
@@ -199,6 +248,7 @@ impl ScriptAgent {
         wanted: Wanted,
     ) -> Result<Decision> {
         let strategy = &self.state.strategy;
+        let real_turn = turn;
         let downgraded = strategy.program().downgraded(turn.position);
         let turn = Turn { position: downgraded.as_deref().unwrap_or(turn.position), ..turn };
         let mut downgraded_tree = downgraded.as_ref().map(|position| position.tree(turn.seat, None)).transpose()?;
@@ -208,7 +258,8 @@ impl ScriptAgent {
         };
         let weights = hook_results.adjusted.as_ref().unwrap_or(self.state.plot_weights());
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
-        let wants_value = wanted == Wanted::MoveAndTrace;
+        let wants_trace = wanted == Wanted::MoveAndTrace;
+        let wants_value = wants_trace || self.appraiser.is_some();
         let seed = self.state.hooks.search_seed;
         let cap = self.state.nodes_left();
         let made_with = weights.evaluator_id;
@@ -256,7 +307,7 @@ impl ScriptAgent {
                 candidates::show_boards_of(real_tree, &mut explained.moves, weights)?;
             }
             explanation = Some(Box::new(explained));
-        } else if wants_value {
+        } else if wants_trace {
             meter::start_decision();
             let step = &candidates::steps_along(&[mv], tree, weights)?[0];
             let readings = strategy.primitives_read().map(|index| step.reading(index));
@@ -264,11 +315,18 @@ impl ScriptAgent {
                 readings.filter(|reading| reading.as_ref().err().is_none_or(Error::is_fatal)).collect::<Result<_>>()?;
             trace = Some(Box::new(Trace { value, readings }));
         }
+        let mut appraisal = None;
+        if let Some(appraiser) = &mut self.appraiser {
+            let had_all_moves = matches!(&hook_results.chosen, Chosen::Among(among) if among.is_empty());
+            let own = OwnSearch { chosen: mv, value: if had_all_moves { value } else { None } };
+            let valuer = Valuer { workers: &mut self.workers, weights, seed, budget: strategy.budget() };
+            appraisal = appraiser.appraise(real_turn, own, valuer)?.map(Box::new);
+        }
         if let Some(tree) = to_keep {
             self.state.kept = Some(Box::new(Kept { made_with, tree: *tree }));
         }
         self.state.hooks.solved.note_move(turn, mv);
-        Ok(Decision { choice, cost, explanation, trace })
+        Ok(Decision { choice, cost, explanation, trace, appraisal })
     }
 }
 
@@ -287,7 +345,7 @@ fn explanation_of(
     ranking.sort_by_key(|ranked| ranked.line[0] != mv);
     let mut moves = Vec::new();
     for ranked in &ranking {
-        let candidate = candidates::candidate(ranked, tree, &mut splitter)?;
+        let candidate = candidates::candidate(ranked, turn, tree, &mut splitter)?;
         moves.push(Candidate { probability: probability(candidate.mv), ..candidate });
     }
     let plot = splitter.weights.plot_name().to_owned();

@@ -101,9 +101,13 @@ impl AgentState {
     }
 
     pub(crate) fn recall(&mut self, memory: &ScriptMemory) {
-        self.plot = plot_to_keep(&self.strategy, &memory.plot);
+        self.resume_plot(&memory.plot);
         self.hooks = HookState { search_seed: self.hooks.search_seed, ..memory.hooks.clone() };
         self.kept.clone_from(&memory.kept);
+    }
+
+    pub(crate) fn resume_plot(&mut self, name: &str) {
+        self.plot = plot_to_keep(&self.strategy, name);
     }
 
     #[inline]

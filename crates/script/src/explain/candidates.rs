@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use plotwright_core::{
     Actor, Candidate, Grid, Move, PrimitiveKind, PrimitiveValue, ROOT, Result, Rng, ScriptBoards, Secrets, Share, Tree,
+    Turn,
 };
 use plotwright_language::{score, to_json, without_prints};
 use plotwright_search::RankedMove;
@@ -16,11 +17,16 @@ use crate::strategy::weights::Weights;
 
 const GUESSES_TO_COMPARE: usize = 16;
 
-pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut ShareSplitter<'_>) -> Result<Candidate> {
+pub fn candidate(
+    ranked: &RankedMove,
+    turn: Turn<'_>,
+    tree: &mut dyn Tree,
+    splitter: &mut ShareSplitter<'_>,
+) -> Result<Candidate> {
     let variation = steps_along(&ranked.line, tree, splitter.weights)?;
     let label = |step: &Step| step.board.shared.batch.label(step.board.lane);
     let first = &variation[0];
-    let (grid, readings) = match board_in_place_of_a_guess(ranked.line[0], tree, splitter.weights)? {
+    let (grid, readings) = match board_in_place_of_a_guess(ranked.line[0], turn, tree, splitter.weights)? {
         Some(before) => (before, Vec::new()),
         None => (first.board.shared.batch.grid(first.board.lane)?, readings(first)?),
     };
@@ -49,9 +55,12 @@ pub fn show_boards_of(tree: &mut dyn Tree, candidates: &mut [Candidate], weights
 }
 
 /// The board before a move, if the one after it would show a guess as a fact, such as a rival's cards at a showdown.
-fn board_in_place_of_a_guess(mv: Move, tree: &mut dyn Tree, weights: &Weights) -> Result<Option<Grid>> {
-    if weights.program.rules.properties().secrets != Secrets::Guessed {
-        return Ok(None);
+fn board_in_place_of_a_guess(mv: Move, turn: Turn<'_>, tree: &mut dyn Tree, weights: &Weights) -> Result<Option<Grid>> {
+    match weights.program.rules.properties().secrets {
+        Secrets::None => return Ok(None),
+        // The move was played on the blanks of the view, which may be in no real game.
+        Secrets::Kept => return turn.position.board_seen_by(turn.seat).map(Some),
+        Secrets::Guessed => {}
     }
     let Some(line) = tree.line()? else { return Ok(None) };
     let index = (0..line.move_count()).find(|&index| line.move_at(index) == mv);

@@ -4,7 +4,8 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Decision, Memory, Move, Player, Policy, PonderListener, PonderUpdate, Question, Result, Stats, Turn, Wanted,
+    Decision, Explanation, Memory, Move, Player, Policy, PonderListener, PonderUpdate, Question, Result, Stats, Turn,
+    Wanted,
 };
 use plotwright_language::{has_prints, take_prints};
 
@@ -95,6 +96,15 @@ impl Player for ScriptPlayer {
             self.note_decided();
         }
         Ok(())
+    }
+
+    fn explain(&mut self, turn: Turn<'_>) -> Result<Explanation> {
+        let explanation = self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()?;
+        Ok(Explanation { answers: self.ask(|agent| agent.answers(turn))?, ..explanation })
+    }
+
+    fn set_appraising(&mut self, is_wanted: bool) {
+        self.agent.set_appraising(is_wanted);
     }
 
     fn note_played(&mut self, mv: Move) {

@@ -38,6 +38,9 @@ pub struct Overrides {
     pub search: SearchKeys,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plot: Option<String>,
+    /// The share of its moves that the player makes at random. Tuning weakens a rival this way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handicap: Option<f64>,
     #[serde(flatten)]
     pub caps: Caps,
 }

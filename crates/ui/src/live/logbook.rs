@@ -39,6 +39,14 @@ impl LogEntry {
 }
 
 impl Logbook {
+    /// Writes what came of saving something: its message, or else its error.
+    pub fn write_outcome(&mut self, outcome: plotwright_core::Result<String>) {
+        match outcome {
+            Ok(message) => self.write(Tone::Good, message),
+            Err(error) => self.write(Tone::Warning, format!("not saved: {error}")),
+        }
+    }
+
     pub fn write(&mut self, tone: Tone, text: String) {
         self.push(LogEntry::new(tone, text));
     }

@@ -3,7 +3,9 @@
 mod games;
 mod logbook;
 mod pacing;
+mod suite;
 
 pub use games::{LiveGames, Reasoning};
 pub use logbook::{LogEntry, Tone};
 pub use pacing::{Paced, Speed, StepTimer};
+pub use suite::SuiteWriter;

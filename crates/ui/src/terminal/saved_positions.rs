@@ -19,7 +19,7 @@ pub struct PositionSaver {
 impl PositionSaver {
     /// Saves the position to a new file. Returns a message for the user, with a command that explains the position.
     pub fn save(&self, controller: &MatchController) -> Result<String> {
-        let SeatPosition { side, position } = controller.written_position()?;
+        let SeatPosition { side, position, .. } = controller.written_position()?;
         let path = write_new(&self.folder, &controller.rules().saved_position(&position))?;
         let file = quoted_for_a_shell(&path.to_string_lossy());
         let contestants = &controller.series().contestants;

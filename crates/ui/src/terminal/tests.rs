@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use plotwright_arena::controller::{Inbox, MatchSeries};
+use plotwright_arena::suites::{Case, SuiteFile, Trial};
 use plotwright_arena::{Contestant, Human, MatchConfig, MatchRunner, Record};
 use plotwright_script::{Event, Strategy};
 use plotwright_testing::load_rules;
@@ -30,6 +31,7 @@ fn series(rules: &str, names: &[&str]) -> MatchSeries {
         games: None,
         inbox,
         reload_lineup: None,
+        stored: None,
     }
 }
 
@@ -147,4 +149,27 @@ fn watch_goes_back_to_the_same_screen_and_saves_its_position() {
     watch.step();
     watch.step();
     assert_eq!(watch.screen().seats[0].panel.readouts[2].value, "10");
+}
+
+#[test]
+fn one_key_adds_the_position_in_view_to_a_suite() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("mine.suite.ron");
+    std::fs::write(&file, "(cases: [ // mine\n])").unwrap();
+    let series = series("battle", &["brawler", "tactician"]);
+    let rules = series.config.rules.clone();
+    let mut watch = after(100, series);
+    watch.suite.file = Some(file.clone());
+    for key in ",tt,T".chars() {
+        watch.press(KeyCode::Char(key));
+    }
+    assert!(std::fs::read_to_string(&file).unwrap().starts_with("(cases: [ // mine\n"));
+
+    let load = |name: &str| Strategy::load(name, &rules).unwrap();
+    let cases = SuiteFile::read(&file, &rules.registry).unwrap().cases(&load("brawler"), 0, &|_| {}).unwrap();
+    let passes = |case: &Case| {
+        let name = case.name.as_deref().unwrap().split(',').next().unwrap();
+        Trial::of(&load(name), case, 0).unwrap().has_passed()
+    };
+    assert_eq!(Vec::from_iter(cases.iter().map(passes)), [false, true]);
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use plotwright_arena::controller::{Command, MatchSeries, SeatFrame};
+use plotwright_arena::suites::Expectation;
 use plotwright_core::text::{grouped, printable};
 use plotwright_core::{Key, Readout, Result, START_TYPING};
 use ratatui::crossterm::event::KeyCode;
@@ -11,13 +12,14 @@ use super::saved_positions::PositionSaver;
 use super::screen::{KeyHint, Reasons, Screen, SeatDisplay};
 use super::session::{App, change_speed};
 use crate::format::step_name;
-use crate::live::{LiveGames, Paced, Reasoning, Tone};
+use crate::live::{LiveGames, Paced, Reasoning, SuiteWriter, Tone};
 
 pub struct Watch {
     games: LiveGames,
     /// The part of a move's name that the player has typed so far, or `None` when not typing.
     typed: Option<String>,
     pub saver: PositionSaver,
+    pub suite: SuiteWriter,
 }
 
 /// The result of a game that was played to its end without being displayed.
@@ -29,7 +31,12 @@ pub struct PlayedOut {
 
 impl Watch {
     pub fn new(series: MatchSeries) -> Result<Self> {
-        Ok(Self { games: LiveGames::new(series)?, typed: None, saver: PositionSaver::default() })
+        Ok(Self {
+            games: LiveGames::new(series)?,
+            typed: None,
+            saver: PositionSaver::default(),
+            suite: SuiteWriter::default(),
+        })
     }
 
     pub fn notice(&mut self, text: String) {
@@ -87,11 +94,8 @@ impl Watch {
         self.games.step();
     }
 
-    fn save_position(&mut self) {
-        match self.saver.save(&self.games.controller) {
-            Ok(message) => self.games.logbook.write(Tone::Good, message),
-            Err(error) => self.games.logbook.write(Tone::Warning, format!("not saved: {error}")),
-        }
+    fn add_to_suite(&mut self, expectation: Expectation) {
+        self.games.logbook.write_outcome(self.suite.add_in_view(&self.games.controller, expectation, None));
     }
 
     fn seat_display(&self, index: usize, frame: &SeatFrame) -> SeatDisplay {
@@ -159,7 +163,7 @@ impl Watch {
         if self.games.has_human() {
             hints.push((",", "back"));
         }
-        hints.push(("w", "save position"));
+        hints.extend([("w", "save position"), ("t", "add to suite")]);
         hints
     }
 }
@@ -200,7 +204,9 @@ impl App for Watch {
             KeyCode::Char('.' | 's') | KeyCode::Right => self.step_forward(),
             KeyCode::Char(',') | KeyCode::Left => self.games.navigate(Command::Back),
             KeyCode::End => self.games.send(Command::Seek { moment: None }),
-            KeyCode::Char('w') => self.save_position(),
+            KeyCode::Char('w') => self.games.logbook.write_outcome(self.saver.save(&self.games.controller)),
+            KeyCode::Char('t') => self.add_to_suite(Expectation::Avoid),
+            KeyCode::Char('T') => self.add_to_suite(Expectation::Best),
             KeyCode::Char('n') => self.games.send(Command::NextGame),
             KeyCode::Char('e') if explained.is_some() => self.games.explain(None),
             KeyCode::Char('e') => self.games.explain(self.games.program_seat(0)),

@@ -6,7 +6,8 @@ use plotwright_core::text::{counted, printable};
 use plotwright_core::{Candidate, Explanation, Share};
 use serde_json::{Map, Value, json};
 
-use crate::format::{how_chosen, move_value, number, percent, side_by_side};
+use super::position::cropped;
+use crate::format::{answer_text, how_chosen, move_value, number, percent, side_by_side};
 
 const TEXT_WIDTH: usize = 100;
 
@@ -20,6 +21,9 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
     if !explanation.plot.is_empty() {
         let _ = writeln!(text, "Plot: {}", printable(&explanation.plot));
     }
+    for answered in &explanation.answers {
+        let _ = writeln!(text, "{}", answer_text(answered));
+    }
     if let Some(how) = how_chosen(explanation) {
         let _ = writeln!(text, "{how}");
     }
@@ -27,9 +31,8 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
     if deepest > 1 {
         let _ = writeln!(text, "The search looked {deepest} moves deep.");
     }
-    let rows =
-        shown.iter().map(|(candidate, _)| candidate.grid.0.len() - candidate.grid.headroom() + 1).max().unwrap_or(0);
-    for &(candidate, rank) in &shown {
+    let boards = cropped(&Vec::from_iter(shown.iter().map(|(candidate, _)| &candidate.grid)));
+    for (&(candidate, rank), board) in shown.iter().zip(boards) {
         let odds = [("probability", candidate.probability), ("prior", candidate.prior)].into_iter();
         let mut mark: String = odds.filter_map(|(name, odds)| Some(format!("  {name} {}", percent(odds?)))).collect();
         if is_played(candidate) {
@@ -40,8 +43,6 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
         }
         let _ =
             writeln!(text, "\n#{rank}  {}  value {}{mark}", printable(&candidate.label), move_value(candidate.value));
-        let mut board = candidate.grid.lines();
-        board.drain(..board.len().saturating_sub(rows));
         for line in side_by_side(&[board, share_table(&candidate.shares)]) {
             let _ = writeln!(text, "    {line}");
         }
@@ -93,6 +94,9 @@ pub fn json(explanation: &Explanation, top: usize) -> Value {
     let played = explanation.moves.iter().find(|candidate| is_played(candidate)).map(|candidate| &candidate.label);
     let mut json =
         json!({ "plot": explanation.plot, "chosen_by_hook": explanation.was_chosen, "played": played, "moves": moves });
+    for answered in &explanation.answers {
+        json[&answered.hook] = answered.answer.clone();
+    }
     if let Some(situation) = &explanation.situation {
         json["situation"] = json!(situation);
     }

@@ -6,6 +6,7 @@ use plotwright_core::text::{counted, grouped, printable};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
+use super::sweeps;
 use super::verdict::Verdict;
 use crate::format::{
     add_figures, amount, elo, estimate, figure, percent, place_numbers, plot_shares, shares_of, stats_text, table,
@@ -59,6 +60,7 @@ pub fn text(results: &Results, standings: &Standings) -> String {
     if standings.has_multiplayer_games() {
         text += &format!("\n{}", places(rows));
     }
+    text += &sweeps::text(&results.manifest.sweeps(), standings);
     text += &game_figures(standings);
     text += &remarks(rows, "decisions in each plot", |row| plot_shares(&row.tally.plots));
     text += &remarks(rows, "mean stats", |row| stats_text(row.tally.figures.stats()));
@@ -170,6 +172,7 @@ impl<'a> Json<'a> {
             ("max_ms", json!(admission.caps.max_ms)),
             ("allow_bundled", json!(admission.allow_bundled)),
             ("verdict", json!(Verdict::of(standings))),
+            ("sweeps", sweeps::json(&results.manifest.sweeps(), standings)),
             ("skipped", json!(admission.skipped)),
             ("copies", json!(admission.copies)),
         ];

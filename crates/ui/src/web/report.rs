@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use plotwright_arena::{Lineup, Meeting, Record, Results, Standings};
+use plotwright_arena::{Lineup, Meeting, Record, Results, Standings, Sweep};
 use plotwright_core::text::{counted, printable, quoted_for_a_shell};
 use plotwright_core::{Contest, Error, Ranking, Result, Rules};
 use plotwright_files::stored;
@@ -128,7 +128,13 @@ fn tournament(results: &Results, standings: &Standings, last_game: u64) -> Resul
             copies.push(json!([printable(&copy.of), copy.sentence()]));
         }
     }
+    let sweep = |sweep: Sweep| {
+        let fixed = Vec::from_iter(sweep.fixed.iter().map(|(key, value)| printable(&format!("{key}={value}"))));
+        let points: Value = sweep.points.iter().map(|(value, entrant)| json!([value, ranks[*entrant]])).collect();
+        json!({ "script": printable(&sweep.script), "key": printable(&sweep.key), "fixed": fixed, "points": points })
+    };
     Ok(json!({
+        "sweeps": results.manifest.sweeps().into_iter().map(sweep).collect::<Value>(),
         "format": results.manifest.schedule.format,
         "isPairedByScore": results.manifest.schedule.rank == Ranking::Score,
         "games": results.manifest.schedule.games,

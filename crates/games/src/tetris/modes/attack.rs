@@ -2,12 +2,13 @@
 
 use std::any::Any;
 
+use plotwright_core::text::counted;
 use plotwright_core::{Answer, Error, Move, Question, Result, Turn, check_answer_keys};
 
 use super::TetrisPosition;
 
 pub const HOOK: &str = "attack";
-pub const QUESTION: Question = Question { hook: HOOK, read, write };
+pub const QUESTION: Question = Question { hook: HOOK, read, write, default_answer, amount, describe };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attack {
@@ -52,6 +53,24 @@ fn read(turn: Turn<'_>, answer: &dyn Answer) -> Result<Vec<Move>> {
 fn write(attacks: &[Move]) -> serde_json::Value {
     let order = |Attack { target, lines }| serde_json::json!({ "target": target, "lines": lines });
     attacks.iter().map(|&attack| order(attack.into())).collect()
+}
+
+/// A seat with no `attack` hook sends its whole bank at once.
+fn default_answer(turn: Turn<'_>) -> Option<Vec<Move>> {
+    let position = (turn.position as &dyn Any).downcast_ref::<TetrisPosition>()?;
+    let lines = position.wells[turn.seat].state.counters.bank.into();
+    let target = position.default_target(turn.seat)?;
+    (lines > 0).then(|| vec![Attack { target, lines }.into()])
+}
+
+fn amount(attacks: &[Move]) -> u64 {
+    attacks.iter().map(|&attack| u64::from(Attack::from(attack).lines)).sum()
+}
+
+fn describe(attacks: &[Move]) -> String {
+    let order = |Attack { target, lines }| format!("{} to seat {target}", counted(lines.into(), "line"));
+    let orders = Vec::from_iter(attacks.iter().map(|&attack| order(attack.into())));
+    if orders.is_empty() { "waits".to_owned() } else { format!("sends {}", orders.join(" and ")) }
 }
 
 fn read_order(order: &dyn Answer, bank: u32, rivals: &[usize]) -> Result<Attack> {

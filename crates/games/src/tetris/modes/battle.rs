@@ -213,7 +213,7 @@ impl Battle {
     /// Chooses where the seat sends its banked lines, if it has any. Returns false if its agent must first be asked.
     fn choose_attacks(&mut self, seat: usize) -> bool {
         let bank = self.core.well(seat).state.counters.bank;
-        let Some(target) = (bank > 0).then(|| self.core.default_target(seat)).flatten() else { return true };
+        let Some(target) = (bank > 0).then(|| self.core.position.default_target(seat)).flatten() else { return true };
         let attacks = match (&mut self.players[seat].controller, self.reply.take()) {
             (Controller::Tape(tape), _) => tape.attacks(self.core.time),
             (Controller::Agent, None) => return false,
@@ -370,6 +370,12 @@ impl Match for Battle {
 
     fn fork(&self) -> Box<dyn Match> {
         Box::new(self.clone())
+    }
+
+    fn stop_replaying(&mut self) {
+        for player in self.players.iter_mut().filter(|player| matches!(player.controller, Controller::Tape(_))) {
+            player.controller = Controller::Agent;
+        }
     }
 
     fn view(&self, seat: usize) -> Result<Box<dyn Position>> {

@@ -77,6 +77,12 @@ impl Controller {
         }
     }
 
+    pub fn stop_replaying(&mut self) {
+        if let Self::Tape(_) = self {
+            *self = Self::Agent;
+        }
+    }
+
     /// Records the placement that a person has picked. It does nothing for an agent or a tape.
     pub fn pick(&mut self, mv: Move) {
         if let Self::Keys(cursor) = self {

@@ -37,13 +37,13 @@ struct Seat {
 impl Lockstep {
     pub fn new(rules: Arc<TetrisRules>, setup: &Setup) -> Self {
         let core = MatchCore::new(rules, setup);
-        let seat = |control: &SeatControl| Seat {
+        let seat = |(seat, control): (usize, &SeatControl)| Seat {
             controller: Controller::new(control),
-            incoming: GarbageQueue::arrived(core.well(0).state.counters.incoming),
+            incoming: GarbageQueue::arrived(core.well(seat).state.counters.incoming),
             choice: None,
             outgoing: 0,
         };
-        Self { seats: setup.seats.iter().map(seat).collect(), core, next_to_choose: 0, spare_tree: None }
+        Self { seats: setup.seats.iter().enumerate().map(seat).collect(), core, next_to_choose: 0, spare_tree: None }
     }
 
     fn waits_for_keys(&self, seat: usize) -> bool {
@@ -86,7 +86,7 @@ impl Lockstep {
         if lines == 0 {
             return;
         }
-        let Some(target) = self.core.default_target(seat) else { return };
+        let Some(target) = self.core.position.default_target(seat) else { return };
         self.core.record_attack(seat, target, lines);
         self.seats[target].incoming.add(lines as u16, self.core.time);
         self.core.well_mut(target).state.counters.incoming = self.seats[target].incoming.lines();
@@ -194,6 +194,10 @@ impl Match for Lockstep {
 
     fn fork(&self) -> Box<dyn Match> {
         Box::new(Self { core: self.core.clone(), seats: self.seats.clone(), spare_tree: None, ..*self })
+    }
+
+    fn stop_replaying(&mut self) {
+        self.seats.iter_mut().for_each(|seat| seat.controller.stop_replaying());
     }
 
     fn view(&self, seat: usize) -> Result<Box<dyn Position>> {

@@ -1,7 +1,6 @@
 //! The state that all three referees share: the wells, each seat's random streams and tape, and the clock.
 
 use std::any::Any;
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use plotwright_core::{AttackEvent, End, Move, Outcome, Position, Setup, Tape, Turn};
@@ -45,12 +44,13 @@ impl MatchCore {
             lasted: u64::MAX,
         };
         let given = setup.start.as_deref().and_then(|start| (start as &dyn Any).downcast_ref::<TetrisPosition>());
-        let first_well = match given {
-            Some(given) => Well { rules: rules.clone(), ..given.wells[0].clone() },
+        // Seats for which the position has no board take its last one.
+        let first_well = |seat: usize| match given.and_then(|given| given.wells.get(seat).or(given.wells.last())) {
+            Some(given) => Well { rules: rules.clone(), ..given.clone() },
             None => Well::new(rules.clone()),
         };
         let mut core = Self {
-            position: TetrisPosition::new(vec![first_well; seats]),
+            position: TetrisPosition::new((0..seats).map(first_well).collect()),
             time: 0,
             listed: MoveList(setup.lists_moves.then(Vec::new)),
             seats: (0..seats).map(record).collect(),
@@ -187,11 +187,6 @@ impl MatchCore {
     /// The attacks sent in the tick, turn or frame that has just ended.
     pub fn blows(&self) -> &[AttackEvent] {
         if self.blows_time + 1 == self.time { &self.blows } else { &[] }
-    }
-
-    /// The rival that is attacked by default: the one with the highest stack among those still playing.
-    pub fn default_target(&self, seat: usize) -> Option<usize> {
-        self.position.rivals(seat).min_by_key(|&rival| Reverse(self.well(rival).state.board.max_height()))
     }
 
     /// Whether a row of sudden-death garbage rises under every seat now. The interval shrinks with each row.

@@ -4,6 +4,7 @@
 //! lookahead, garbage rises as solid rows because its holes are unknown, and chance deals once the queue has run out.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use fearless_simd::Level;
@@ -43,6 +44,11 @@ impl TetrisPosition {
     /// The rivals still playing, in order from the next seat, so that no seat comes first in everyone's list.
     pub fn rivals(&self, seat: usize) -> impl Iterator<Item = usize> {
         (seat + 1..self.wells.len()).chain(0..seat).filter(|&rival| self.wells[rival].is_playing())
+    }
+
+    /// The rival that is attacked by default: the one with the highest stack among those still playing.
+    pub fn default_target(&self, seat: usize) -> Option<usize> {
+        self.rivals(seat).min_by_key(|&rival| Reverse(self.wells[rival].state.board.max_height()))
     }
 
     /// The legal moves of the seat whose decision it is.
@@ -263,6 +269,10 @@ impl Position for TetrisPosition {
     }
 
     fn written(&self, seat: usize) -> Result<Option<WrittenPosition>> {
-        Ok(Some(text::written_position(&self.wells[seat])))
+        Ok(Some(text::written_position(self, seat)))
+    }
+
+    fn rivals_with_boards(&self, seat: usize) -> Vec<usize> {
+        self.rivals(seat).collect()
     }
 }

@@ -71,18 +71,18 @@ enum Phase {
 impl Timed {
     pub fn new(rules: Arc<TetrisRules>, setup: &Setup) -> Self {
         let core = MatchCore::new(rules, setup);
-        let seat = |control: &SeatControl| Seat {
+        let seat = |(seat, control): (usize, &SeatControl)| Seat {
             controller: Controller::new(control),
             ponders: *control == SeatControl::PonderingAgent,
             phase: Phase::Entering,
             piece_since: core.rules.start_delay.into(),
             last_lock: 0,
-            incoming: GarbageQueue::arrived(core.well(0).state.counters.incoming),
+            incoming: GarbageQueue::arrived(core.well(seat).state.counters.incoming),
             outgoing: Attacks::default(),
             pending_rows: 0,
         };
         let mut timed = Self {
-            seats: setup.seats.iter().map(seat).collect(),
+            seats: setup.seats.iter().enumerate().map(seat).collect(),
             core,
             next_seat: None,
             ends: Vec::new(),
@@ -143,7 +143,8 @@ impl Timed {
 
     /// Sends this frame's attacks. Attacks that two seats send each other at once cancel out first.
     fn exchange_attacks(&mut self) {
-        let targets: Vec<Option<usize>> = (0..self.seats.len()).map(|seat| self.core.default_target(seat)).collect();
+        let targets: Vec<Option<usize>> =
+            (0..self.seats.len()).map(|seat| self.core.position.default_target(seat)).collect();
         for (seat, target) in targets.iter().enumerate() {
             let mut attacks = std::mem::take(&mut self.seats[seat].outgoing);
             let Some(target) = *target else { continue };
@@ -413,6 +414,10 @@ impl Match for Timed {
 
     fn fork(&self) -> Box<dyn Match> {
         Box::new(self.clone())
+    }
+
+    fn stop_replaying(&mut self) {
+        self.seats.iter_mut().for_each(|seat| seat.controller.stop_replaying());
     }
 
     fn view(&self, seat: usize) -> Result<Box<dyn Position>> {

@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use plotwright_core::{Error, Result, WrittenPosition};
 
-use crate::tetris::rules::{GARBAGE, Piece, Placement, Spin, WIDTH, Well};
+use crate::tetris::evaluation::parent::PieceState;
+use crate::tetris::modes::TetrisPosition;
+use crate::tetris::rules::{GARBAGE, Location, Piece, Placement, Randomizer, Spin, WIDTH, Well};
 
 /// Reads pieces such as `TIO`; spaces and commas may separate them.
 pub fn parse_queue(text: &str) -> Result<Vec<Piece>> {
@@ -38,29 +40,55 @@ pub fn describe(Placement { location, spin, held }: Placement) -> String {
     name
 }
 
-/// Writes a well as the board text and command-line options that would set it up again.
-pub fn written_position(well: &Well) -> WrittenPosition {
+/// Writes a seat's view as the boards and options that would set it up again.
+pub fn written_position(position: &TetrisPosition, seat: usize) -> WrittenPosition {
+    let well = &position.wells[seat];
+    let mut written = written_well(well, seat);
+    give_counts(&mut written, [("moves-made", well.moves), ("level", position.level), ("frame", position.frame)]);
+    let PieceState { falling, may_hold } = position.piece_of(seat);
+    if let Some(piece @ Location { x, y, rotation, .. }) = falling
+        && falling != well.state.spawn(&well.rules, piece.piece)
+    {
+        written.options.insert("falling".to_owned(), format!("{x} {y} {rotation}"));
+    }
+    if !may_hold {
+        written.options.insert("hold-used".to_owned(), String::new());
+    }
+    written.rivals = position.rivals(seat).map(|rival| written_well(&position.wells[rival], rival)).collect();
+    written
+}
+
+fn written_well(well: &Well, seat: usize) -> WrittenPosition {
     let mut written = WrittenPosition { board: Some(board(well)), ..WrittenPosition::default() };
+    let counters = well.state.counters;
+    give_counts(&mut written, [("seat", seat as u64), ("score", well.score), ("bank", counters.bank.into())]);
+    if well.rules.has_spins() {
+        let chain = if counters.b2b_chain > 1 { counters.b2b_chain } else { 0 };
+        let solid = well.state.solid.into();
+        let counts = [("incoming", counters.incoming), ("combo", counters.combo), ("chain", chain), ("solid", solid)];
+        give_counts(&mut written, counts.map(|(name, count)| (name, count.into())));
+    }
     let mut give = |name: &str, value: String| written.options.insert(name.to_owned(), value);
     give("queue", well.queue.iter().map(|piece| piece.letter()).collect());
+    if well.rules.randomizer != Randomizer::Uniform {
+        give("bag", well.bag.pieces().map(Piece::letter).collect());
+    }
     if let Some(piece) = well.state.hold {
         give("hold", piece.name().to_owned());
     }
-    if !well.rules.has_spins() {
-        return written;
-    }
-    let counters = well.state.counters;
-    for (name, count) in
-        [("incoming", counters.incoming), ("combo", counters.combo), ("solid", well.state.solid.into())]
-    {
-        if count > 0 {
-            give(name, count.to_string());
-        }
-    }
-    if counters.b2b_chain > 0 {
+    if well.rules.has_spins() && counters.b2b_chain > 0 {
         give("back-to-back", String::new());
     }
+    if counters.opener_pieces > 0 {
+        give("opener", format!("{} {}", counters.opener_pieces, counters.opener_sent));
+    }
     written
+}
+
+/// A count of 0 is left out, since that is the default.
+fn give_counts<const N: usize>(written: &mut WrittenPosition, counts: [(&str, u64); N]) {
+    let given = counts.into_iter().filter(|&(_, count)| count > 0);
+    written.options.extend(given.map(|(name, count)| (name.to_owned(), count.to_string())));
 }
 
 /// The stack as text, with one empty row on top and without the solid rows.

@@ -79,20 +79,10 @@ pub fn read(written: &WrittenView, viewer: Viewer, rules: &Arc<TetrisRules>) -> 
         *place = rival.well(rules)?;
     }
     let well = Well { moves: written.moves_made(), ..own.well(rules)? };
-    let falling = falling.map(|falling| falling.location(&well)).transpose()?;
+    let no_room = || WrittenView::misfit("the falling piece has no room");
+    let falling = falling.map(|at| well.piece_at(at.x, at.y, at.rotation).ok_or_else(no_room)).transpose()?;
     wells[viewer.seat] = well;
     Ok(TetrisPosition { wells, seat: viewer.seat, piece: PieceState { falling, may_hold }, level, frame })
-}
-
-impl Falling {
-    fn location(self, well: &Well) -> Result<Location> {
-        let Self { x, y, rotation } = self;
-        let is_near = (0..WIDTH as i8).contains(&x) && (0..CEILING as i8).contains(&y) && rotation < 4;
-        let location = well.queue.first().map(|&piece| Location { piece, rotation, x, y });
-        location
-            .filter(|&location| is_near && well.state.board.fits(location))
-            .ok_or_else(|| WrittenView::misfit("the falling piece has no room"))
-    }
 }
 
 impl Screen {

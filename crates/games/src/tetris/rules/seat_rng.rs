@@ -2,7 +2,7 @@
 
 use plotwright_core::{Rng, Stream};
 
-use super::{CEILING, Piece, WIDTH, Well};
+use super::{Bag, CEILING, Piece, WIDTH, Well};
 
 const GARBAGE_STREAM: Stream = Stream(2);
 const SUDDEN_DEATH_STREAM: Stream = Stream(4);
@@ -11,6 +11,7 @@ const SUDDEN_DEATH_STREAM: Stream = Stream(4);
 pub struct SeatRng {
     /// Pieces that the user gave, in reverse order. They are dealt before any random ones.
     given: Vec<Piece>,
+    bag_after_given: Bag,
     pieces: Rng,
     garbage_holes: Rng,
     sudden_death_holes: Rng,
@@ -22,6 +23,7 @@ impl SeatRng {
     pub fn new(seed: u64, seat: usize) -> Self {
         Self {
             given: Vec::new(),
+            bag_after_given: Bag::default(),
             pieces: Rng::new(seed, Stream::CHANCE, seat),
             garbage_holes: Rng::new(seed, GARBAGE_STREAM, seat),
             sudden_death_holes: Rng::new(seed, SUDDEN_DEATH_STREAM, seat),
@@ -32,7 +34,10 @@ impl SeatRng {
     /// Takes the well's queue to deal it again later, so that the seat sees only as many previews as the rules allow.
     pub fn deal_first(&mut self, well: &mut Well) {
         self.given = well.queue.iter().rev().copied().collect();
-        well.set_queue(&[]);
+        self.bag_after_given = well.bag;
+        if !self.given.is_empty() {
+            well.set_queue(&[]);
+        }
     }
 
     /// Refills the queue, and calls `on_piece` with each piece that it deals.
@@ -40,8 +45,12 @@ impl SeatRng {
     pub fn deal(&mut self, well: &mut Well, mut on_piece: impl FnMut(Piece)) {
         while well.queue.len() <= well.rules.previews as usize {
             let drawn = || well.bag.piece(self.pieces.below(well.bag.count() as u64) as usize);
+            let is_last_given = self.given.len() == 1;
             let piece = self.given.pop().unwrap_or_else(drawn);
             well.receive(piece);
+            if is_last_given {
+                well.bag = self.bag_after_given;
+            }
             on_piece(piece);
         }
     }

@@ -6,8 +6,8 @@ use plotwright_core::End;
 
 use super::drops::can_drop;
 use super::{
-    Bag, CEILING, Colours, Effect, GARBAGE, Mode, Piece, Placement, Spin, TetrisRules, Timing, WIDTH, WellState,
-    board_of, with_routes,
+    Bag, CEILING, Colours, Effect, GARBAGE, Location, Mode, Piece, Placement, Spin, TetrisRules, Timing, WIDTH,
+    WellState, board_of, with_routes,
 };
 
 #[derive(Clone, Default)]
@@ -94,6 +94,13 @@ impl Well {
         for &piece in pieces {
             self.receive(piece);
         }
+    }
+
+    /// The current piece at this place, or `None` if it has no room there.
+    pub fn piece_at(&self, x: i8, y: i8, rotation: u8) -> Option<Location> {
+        let is_near = (0..WIDTH as i8).contains(&x) && (0..CEILING as i8).contains(&y) && rotation < 4;
+        let location = Location { piece: *self.queue.first()?, rotation, x, y };
+        (is_near && self.state.board.fits(location)).then_some(location)
     }
 
     pub fn set_combo(&mut self, combo: u16) {

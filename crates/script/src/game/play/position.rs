@@ -393,9 +393,8 @@ impl Position for ScriptedPosition {
 
     fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {
         let board = self.history.origin().map(|origin| format!("{}\n", origin.text));
-        Ok(self
-            .names_so_far()?
-            .map(|names| WrittenPosition { board, options: [(MOVES_OPTION.to_owned(), names)].into() }))
+        let options = self.names_so_far()?.map(|names| [(MOVES_OPTION.to_owned(), names)].into());
+        Ok(options.map(|options| WrittenPosition { board, options, ..WrittenPosition::default() }))
     }
 
     fn other_names(&self, mv: Move) -> Result<Vec<String>> {

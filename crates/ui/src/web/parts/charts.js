@@ -10,9 +10,11 @@ const BOTTOM = 166;
 const BARS = 26;
 /** The number of `.patternN` classes in page.css. */
 const PATTERNS = 6;
+const DASHES = ["none", "6 3", "2 2", "8 2 2 2", "12 3", "1 4"];
 
 /** @import { Axis } from "#parts/axis.js" */
-/** @typedef {{ x: Axis, y: Axis }} Axes */
+/** @typedef {Pick<Axis, "title" | "ticks" | "fraction"> & { labels?: string[] }} Scale */
+/** @typedef {{ x: Scale, y: Scale }} Axes */
 
 /**
  * @param {string} label
@@ -35,6 +37,32 @@ export function curve(label, points, axes) {
     points.map(({ x, y, error }) => `${toX(axes.x, x)},${toY(axes.y, y + errors * error)}`);
   const band = svg("polygon", { class: "band", points: [...shifted(1), ...shifted(-1).reverse()].join(" ") });
   return chart(label, axes, svg("g", {}, band, svg("polyline", { class: "curve", points: shifted(0).join(" ") })));
+}
+
+/**
+ * Draws lines through points that have error bars. Several lines are told apart by their dashes.
+ * @param {string} label
+ * @param {{ name: string, points: { x: number, y: number, error: number, label?: string }[] }[]} lines
+ * @param {Axes} axes
+ */
+export function intervalLines(label, lines, axes) {
+  const dashes = (/** @type {number} */ line) => ({ class: "curve", "stroke-dasharray": DASHES[line % DASHES.length] });
+  const drawn = lines.map(({ points }, index) => {
+    const marks = points.flatMap(({ x: value, y: height, error, label: text }) => {
+      const [x, y] = [toX(axes.x, value), toY(axes.y, height)];
+      const bar = `M${x} ${toY(axes.y, height - error)}V${toY(axes.y, height + error)}`;
+      const beside = x > (LEFT + RIGHT) / 2 ? { x: x - 5, "text-anchor": "end" } : { x: x + 5 };
+      const words = text === undefined ? [] : [svg("text", { ...beside, y: y - 4 }, text)];
+      return [svg("path", { class: "error-bar", d: bar }), svg("circle", { cx: x, cy: y, r: 3 }), ...words];
+    });
+    const through = points.map(({ x, y }) => `${toX(axes.x, x)},${toY(axes.y, y)}`).join(" ");
+    return svg("g", {}, svg("polyline", { ...dashes(index), points: through }), marks);
+  });
+  const key = lines.map(({ name }, index) => {
+    const sample = svg("polyline", { ...dashes(index), points: "0,5 28,5" });
+    return html("li", {}, svg("svg", { class: "chart", viewBox: "0 0 28 10", "aria-hidden": "true" }, sample), name);
+  });
+  return html("figure", {}, chart(label, axes, svg("g", {}, drawn)), lines.length > 1 && html("ul", {}, key));
 }
 
 /**
@@ -97,7 +125,7 @@ export function shareBar(parts) {
 }
 
 /**
- * @param {Axis} axis
+ * @param {Scale} axis
  * @param {number} value
  */
 function toX(axis, value) {
@@ -105,7 +133,7 @@ function toX(axis, value) {
 }
 
 /**
- * @param {Axis} axis
+ * @param {Scale} axis
  * @param {number} value
  */
 function toY(axis, value) {
@@ -119,13 +147,15 @@ function toY(axis, value) {
  */
 function chart(label, axes, marks) {
   const picture = svg("svg", { class: "chart", viewBox: "0 0 320 200", role: "img", "aria-label": label });
-  for (const tick of axes.y.ticks) {
+  const named = (/** @type {Scale} */ { labels, ticks }, /** @type {number} */ at) => labels?.[at] ?? short(ticks[at]);
+  for (const [index, tick] of axes.y.ticks.entries()) {
     const y = toY(axes.y, tick);
     picture.append(svg("line", { x1: LEFT, x2: RIGHT, y1: y, y2: y }));
-    picture.append(svg("text", { x: LEFT - 5, y: y + 3, "text-anchor": "end" }, short(tick)));
+    picture.append(svg("text", { x: LEFT - 5, y: y + 3, "text-anchor": "end" }, named(axes.y, index)));
   }
-  for (const tick of axes.x.ticks) {
-    picture.append(svg("text", { x: toX(axes.x, tick), y: BOTTOM + 13, "text-anchor": "middle" }, short(tick)));
+  for (const [index, tick] of axes.x.ticks.entries()) {
+    const place = { x: toX(axes.x, tick), y: BOTTOM + 13, "text-anchor": "middle" };
+    picture.append(svg("text", place, named(axes.x, index)));
   }
   picture.append(
     svg("text", { x: (LEFT + RIGHT) / 2, y: BOTTOM + 28, "text-anchor": "middle" }, axes.x.title),

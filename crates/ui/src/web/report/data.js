@@ -31,6 +31,7 @@ import { unpacked } from "#parts/packing.js";
 
 /** @typedef {StoredEntrant & { rank: number }} Entrant */
 /** @typedef {{ sides: { rank: number, halves: number, score: number }[], winner: number | null }} Meeting */
+/** @typedef {{ script: string, key: string, fixed: string[], points: [number | string, number][] }} Sweep */
 /** @typedef {{ name: string, reason: string, help: string | null }} Skipped */
 
 /**
@@ -44,6 +45,7 @@ import { unpacked } from "#parts/packing.js";
  * @property {Skipped[]} skipped
  * @property {[name: string, sentence: string][]} copies
  * @property {Meeting[][]} rounds
+ * @property {Sweep[]} sweeps
  * @property {string[]} folders quoted for a shell
  */
 

@@ -6,6 +6,7 @@ import { counted, figure, percent, signed, whole, withError } from "#parts/forma
 import { table } from "#parts/table.js";
 import { entrantLink, link } from "#report/addresses.js";
 import { entrants, report } from "#report/data.js";
+import { sweepCharts } from "#report/sweeps.js";
 
 /** @import { Entrant, Skipped, Tournament } from "#report/data.js" */
 /** @typedef {import("#parts/table.js").Column<Entrant>} Column */
@@ -23,6 +24,7 @@ export function overview() {
     tournament ? verdict(tournament) : soloVerdict(),
     ...report.notices.map(notice => html("p", { class: "notice" }, prose(notice))),
     ...standings(),
+    ...sweepCharts(),
     ...placesTable(entrants),
     ...skippedTable(tournament?.skipped ?? []),
     ...forfeitTable(entrants),

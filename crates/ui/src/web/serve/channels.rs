@@ -8,6 +8,7 @@ use plotwright_script::Event;
 
 use super::feed::Feed;
 use super::requests::{GamesRequest, PositionForm, SlidersRequest};
+use crate::live::SuiteWriter;
 
 /// The state and the channels that the threads share. Each thread has its own clone.
 #[derive(Clone)]
@@ -15,6 +16,7 @@ pub struct Channels {
     pub feed: Feed,
     /// All the entrants from the command line, loaded for the current rules. Editing the game's file reloads them.
     pub lineup: Arc<Mutex<Lineup>>,
+    pub suite: SuiteWriter,
     /// On `games` and `position`, a message of `None` means that a script has changed.
     pub games: SyncSender<Option<GamesRequest>>,
     pub position: SyncSender<Option<PositionForm>>,

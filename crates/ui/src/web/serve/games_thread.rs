@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::channels::{Channels, ScriptsMessage};
 use super::matchups::Matchup;
 use super::reasons::Reasons;
-use super::requests::{GamesRequest, PositionForm};
+use super::requests::{CaseRequest, GamesRequest, PositionForm};
 use super::topics;
 use crate::live::{LiveGames, Reasoning, StepTimer, Tone};
 
@@ -38,8 +38,11 @@ pub struct GamesThread {
 impl GamesThread {
     pub fn new(given: MatchSeries, channels: Channels) -> Result<Self> {
         let matchups = Matchup::all_of(&channels.entrants());
-        let games = LiveGames::new(series(&given, &matchups[0], &channels))?;
-        let followed = seat_to_follow(&games);
+        let mut games = LiveGames::new(series(&given, &matchups[0], &channels))?;
+        games.speed.is_paused |= given.stored.is_some();
+        let followed = given.stored.as_ref().map(|stored| stored.seat).or_else(|| seat_to_follow(&games));
+        // The stored game is opened once. A change of players starts new games.
+        let given = MatchSeries { stored: None, ..given };
         Ok(Self { games, given, matchups, matchup: 0, followed, published: None, channels })
     }
 
@@ -98,6 +101,10 @@ impl GamesThread {
             GamesRequest::Pick { mv } => self.play(Command::Pick { mv }),
             GamesRequest::Lineup { index } => self.change_matchup(index),
             GamesRequest::Examine => self.examine(),
+            GamesRequest::AddCase(CaseRequest { expectation, label }) => {
+                let outcome = self.channels.suite.add_in_view(&self.games.controller, expectation, label.as_deref());
+                self.games.logbook.write_outcome(outcome);
+            }
             GamesRequest::Leave => self.games.speed.is_paused |= self.games.is_real_time_for_human(),
         }
         self.explain_if_wanted();
@@ -174,10 +181,11 @@ impl GamesThread {
 
     fn examine(&mut self) {
         match self.games.controller.written_position() {
-            Ok(SeatPosition { side, position }) => {
+            Ok(SeatPosition { side, position, .. }) => {
                 let script = self.matchups[self.matchup].entrant_at(side);
                 let author = format!("games {}", rand::random::<u32>());
-                let _ = self.channels.position.try_send(Some(PositionForm { script, position, author }));
+                let form = PositionForm { script, position, author, add_case: None };
+                let _ = self.channels.position.try_send(Some(form));
             }
             Err(error) => self.games.logbook.write(Tone::Warning, error.to_string()),
         }
@@ -189,6 +197,7 @@ impl GamesThread {
         if wanted != self.games.explained_seat() {
             self.games.explain(wanted);
         }
+        self.games.send(Command::Appraise { seat: self.followed });
     }
 
     fn publish(&mut self) {
@@ -196,6 +205,7 @@ impl GamesThread {
         let mut state = topics::games(&self.games);
         state["lineups"] = self.matchups.iter().map(|matchup| matchup.label.as_str()).collect();
         state["lineup"] = self.matchup.into();
+        state["marks"] = topics::marks(&self.games);
         state["followed"] = self.followed.into();
         state["is_explained"] = self.games.explained_seat().is_some().into();
         state["has_stale_reasons"] = self.games.has_stale_reasons().into();

@@ -3,7 +3,7 @@
 use plotwright_core::{Actor, Candidate, Explanation, Grid, Position, Result, Rules, Secrets, Turn};
 use serde_json::{Value, json};
 
-use crate::format::how_chosen;
+use crate::format::{answer_text, how_chosen};
 use crate::picture::{SeatNames, scene_svg};
 use crate::web::board::BoardKind;
 
@@ -35,6 +35,7 @@ impl Reasons<'_> {
             "move_number": self.turn.move_number(),
             "plot": plot,
             "how_chosen": how_chosen(self.explanation),
+            "answers": self.explanation.answers.iter().map(answer_text).collect::<Value>(),
             "has_secrets": self.has_secrets() || scene.is_some() && self.rules.properties().has_joint_moves,
             "count": moves.len(),
             "kind": kind,

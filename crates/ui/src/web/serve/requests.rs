@@ -1,5 +1,6 @@
 //! The requests that the page can send. None names a file: a script is identified by its index among the entrants.
 
+use plotwright_arena::suites::Expectation;
 use plotwright_core::{Key, Move, WrittenPosition};
 use plotwright_script::NumberKey;
 use serde::{Deserialize, Serialize};
@@ -49,6 +50,7 @@ pub enum GamesRequest {
     },
     /// Copies the position in view to the position editor.
     Examine,
+    AddCase(CaseRequest),
     /// A page was closed or has left the Games tab. This pauses a real-time game that a human is playing.
     Leave,
 }
@@ -80,6 +82,17 @@ pub struct PositionForm {
     pub position: WrittenPosition,
     /// Identifies the sender, so that a page does not overwrite its fields with the echo of its own request.
     pub author: String,
+    /// Asks, once, for the position to be added to the suite.
+    #[serde(default, skip_serializing)]
+    pub add_case: Option<CaseRequest>,
+}
+
+/// What a new case of the suite is to expect.
+#[derive(Clone, Deserialize)]
+pub struct CaseRequest {
+    pub expectation: Expectation,
+    /// The name of the move that it is about. By default, the move that was played.
+    pub label: Option<String>,
 }
 
 #[derive(Deserialize)]

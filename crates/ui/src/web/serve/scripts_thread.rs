@@ -163,6 +163,7 @@ impl Script {
         json!({
             "entrant": self.entrant,
             "name": spec.name,
+            "plots": version.saved.declarations().plots.iter().map(|plot| plot.name.as_str()).collect::<Value>(),
             "file": spec.source.path().map(|path| path.to_string_lossy()),
             "version": version.number,
             "mistake": self.mistake,

@@ -1,11 +1,11 @@
 //! Converts the live games to JSON for `workbench/games.js`.
 
-use plotwright_arena::controller::Offer;
-use plotwright_core::{Contest, Key, Panel, Result, Rules};
+use plotwright_arena::controller::{Mark, Offer};
+use plotwright_core::{Contest, GameOption, Key, Panel, Result, Rules};
 use serde_json::{Value, json};
 
 use super::offers;
-use crate::format::{opening_moves, step_name};
+use crate::format::{mistake_text, opening_moves, step_name};
 use crate::live::LiveGames;
 use crate::picture::SeatNames;
 use crate::web::board;
@@ -14,8 +14,9 @@ use crate::web::board::BoardKind;
 /// The `setup` topic: the data that changes only when the rules do.
 pub fn setup(rules: &Rules) -> Value {
     let info = rules.info();
-    let options: Vec<_> =
-        info.position_options.iter().filter(|option| rules.set.variant().has_use_for(option.name)).collect();
+    let in_use = |options: &[GameOption]| {
+        Vec::from_iter(options.iter().copied().filter(|option| rules.set.variant().has_use_for(option.name)))
+    };
     let mut keys = Vec::new();
     for binding in &info.key_bindings {
         for (index, &key) in binding.keys.iter().enumerate().filter(|&(_, &key)| rules.set.variant().uses_key(key)) {
@@ -30,7 +31,9 @@ pub fn setup(rules: &Rules) -> Value {
         "score_name": rules.properties().score_name,
         "shapes": board::shapes(info),
         "keys": keys,
-        "position_options": options,
+        "position_options": in_use(&info.position_options),
+        "progress_options": in_use(&info.progress_options),
+        "has_rival_boards": !in_use(&info.rival_options).is_empty(),
     })
 }
 
@@ -62,6 +65,15 @@ pub fn games(games: &LiveGames) -> Value {
         "has_failed": games.has_failed,
         "offer": controller.offer().and_then(|offer| offered(&offer, rules).ok()),
     })
+}
+
+/// The followed seat's worst moments in the game in view.
+pub fn marks(games: &LiveGames) -> Value {
+    let described = |mark: Mark| {
+        let text = format!("move {}: {}", mark.move_number, mistake_text(mark.kind, mark.values, ""));
+        json!({ "moment": mark.moment, "text": text })
+    };
+    games.controller.marks().into_iter().map(described).collect()
 }
 
 pub fn heading(games: &LiveGames) -> Option<&str> {

@@ -15,6 +15,7 @@ use super::jobs::{BackgroundJobs, Jobs};
 use super::requests::Request;
 use super::scripts_thread::ScriptsThread;
 use super::{position_thread, topics};
+use crate::live::SuiteWriter;
 
 pub struct Workbench {
     channels: Channels,
@@ -26,6 +27,7 @@ impl Workbench {
     pub fn start(
         load: impl FnOnce(Inbox, Log) -> Result<MatchSeries>,
         background: Arc<dyn BackgroundJobs>,
+        suite: SuiteWriter,
         hint: Option<String>,
     ) -> Result<Self> {
         let (games, for_games) = mpsc::sync_channel(limits::WAITING_REQUESTS);
@@ -34,8 +36,8 @@ impl Workbench {
         let inbox = Inbox::default();
         let series = load(inbox.clone(), log(inbox, scripts.clone()))?;
         let lineup = Lineup { config: series.config.clone(), contestants: series.contestants.clone() };
-        let channels =
-            Channels { feed: Feed::default(), lineup: Arc::new(Mutex::new(lineup)), games, position, scripts };
+        let lineup = Arc::new(Mutex::new(lineup));
+        let channels = Channels { feed: Feed::default(), lineup, suite, games, position, scripts };
         channels.feed.publish("setup", &topics::setup(&series.config.rules));
 
         let mut games = GamesThread::new(series, channels.clone())?;

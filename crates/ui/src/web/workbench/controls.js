@@ -2,6 +2,7 @@
 
 import { button, html, setEnabled, setShown } from "#parts/dom.js";
 import { whole } from "#parts/format.js";
+import { Marks } from "#workbench/marks.js";
 import { Dropdown, confirmed, setText } from "#workbench/widgets.js";
 
 /** @import { Games } from "#workbench/data.js" */
@@ -37,6 +38,7 @@ export class Controls {
   #isKeyed = false;
   #lineup = new Dropdown("players", () => (this.#isKeyed ? (this.#start.hidden = false) : this.#changeLineup()));
   #timeline = html("input", { type: "range", "aria-label": "timeline" });
+  #marks = new Marks(moment => this.#seek(moment));
   #place = html("span", { class: "place" });
 
   /** @param {(request: object, kind?: string) => void} ask */
@@ -59,11 +61,12 @@ export class Controls {
     this.#lineup.element.addEventListener("keydown", () => (this.#isKeyed = true));
     const steps = [this.#chapters[0], this.#back, this.#forward, this.#chapters[1]];
     const buttons = [this.#toggle, ...steps, this.#speed.element, this.#next, this.#lineup.element, this.#start];
+    const timeline = html("div", { class: "timeline" }, this.#timeline, this.#marks.element);
     this.element = html(
       "div",
       { class: "transport" },
       html("div", { class: "controls" }, buttons),
-      html("div", { class: "controls" }, this.#timeline, this.#earlier, this.#latest, this.#place),
+      html("div", { class: "controls" }, timeline, this.#earlier, this.#latest, this.#place),
     );
   }
 
@@ -123,6 +126,7 @@ export class Controls {
       each.hidden = !games.chapter;
       each.ariaLabel = each.title = `${["previous", "next"][index]} ${games.chapter}`;
     }
+    this.#marks.show(games);
     this.#speed.show(SPEEDS, games.doublings);
     this.#lineup.element.hidden = games.lineups.length < 2;
     this.#lineup.show([...games.lineups.entries()], games.lineup);

@@ -10,8 +10,12 @@
  * @property {string} score_name
  * @property {[string, string][]} shapes
  * @property {{ key: Key, action: string, has_button: boolean }[]} keys
- * @property {{ name: string, value_name: string | null, help: string }[]} position_options
+ * @property {GameOption[]} position_options
+ * @property {GameOption[]} progress_options
+ * @property {boolean} has_rival_boards
  */
+
+/** @typedef {{ name: string, value_name: string | null, help: string }} GameOption */
 
 /**
  * @typedef {object} Place
@@ -66,6 +70,7 @@
  * @property {string[]} lineups
  * @property {number} lineup
  * @property {number | null} followed
+ * @property {{ moment: number, text: string }[]} marks the followed seat's worst moments, worst first
  * @property {boolean} is_explained
  * @property {boolean} has_stale_reasons
  * @property {boolean} has_secrets
@@ -92,6 +97,7 @@
  * @property {number} move_number
  * @property {string} plot
  * @property {string | null} how_chosen how the first move was picked, unless the values decided
+ * @property {string[]} answers what the script's other hooks, such as `attack`, would do here
  * @property {boolean} has_secrets whether the game has hidden information, so the board after a move is a guess
  * @property {number} count the number of moves, including those left out of `moves`
  * @property {Seat["kind"]} kind
@@ -126,6 +132,7 @@
  * @typedef {object} Script
  * @property {number} entrant
  * @property {string} name
+ * @property {string[]} plots
  * @property {string | null} file
  * @property {number} version
  * @property {string | null} mistake
@@ -137,13 +144,21 @@
  * @property {{ file: string | null, exists: boolean, history: History | null } | null} model
  */
 
-/** @typedef {{ board: string | null, options: Record<string, string> }} Written */
+/**
+ * @typedef {object} Written
+ * @property {string | null} board
+ * @property {Record<string, string>} options
+ * @property {Written[]} [rivals]
+ * @property {string} [previous_plot]
+ */
 
 /**
  * @typedef {object} Position
  * @property {Written & { script: number, author: string }} form
  * @property {boolean} is_thinking
  * @property {Seat} [seat]
+ * @property {Seat[]} [rivals]
+ * @property {string | null} added what came of adding the position to the suite
  * @property {Written | null} [written]
  * @property {OfferedMove[]} [moves]
  * @property {string[]} [notices]

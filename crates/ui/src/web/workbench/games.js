@@ -6,6 +6,7 @@ import { drawSeats } from "#parts/seats.js";
 import { Controls } from "#workbench/controls.js";
 import { LogView } from "#workbench/log.js";
 import { HumanInput } from "#workbench/play.js";
+import { SuiteButton } from "#workbench/suite.js";
 import { Ranking } from "#workbench/why.js";
 import { Dropdown, Region } from "#workbench/widgets.js";
 
@@ -31,6 +32,7 @@ export class GamesView {
     this.#ask({ do: "examine" });
     location.hash = "#position";
   });
+  #suite = new SuiteButton(request => this.#ask({ do: "add_case", ...request }));
   #log = new LogView();
   /** The first seat's current and previous board, for highlighting the last move. */
   #seen = { step: 0, board: "", before: "" };
@@ -45,7 +47,7 @@ export class GamesView {
       { class: "why", "aria-label": "Why" },
       html("div", { class: "heading" }, html("h2", {}, "Why"), this.#instead, this.#followed.element),
       this.#ranking.element,
-      html("div", { class: "controls" }, this.#examine),
+      html("div", { class: "controls" }, this.#examine, this.#suite.element),
     );
     const boards = html("div", { class: "boards" }, this.#input.element, this.#stage.element, this.#log.element);
     this.element = html("div", { class: "view" }, this.#controls.element, html("div", { class: "panes" }, boards, why));
@@ -104,7 +106,9 @@ export class GamesView {
     this.#ranking.element.classList.toggle("stale", games.has_stale_reasons);
     const hasNewBest = reasons?.moves.some(move => move.is_played && move.rank > 1);
     setShown(this.#instead, !!hasNewBest && games.place.is_past, this.#followed.element);
-    this.#examine.hidden = games.has_secrets;
+    this.#examine.hidden = this.#suite.element.hidden = games.has_secrets;
+    // While the game runs, the reasons on the page are of an earlier position than the one that would be added.
+    this.#suite.show(games.is_paused && !games.has_stale_reasons ? this.#ranking.moveChosen() : undefined);
   }
 
   /**

@@ -1,6 +1,6 @@
 // The buttons with which a person picks a move by its name.
 
-import { button, html } from "#parts/dom.js";
+import { button, html, setEnabled } from "#parts/dom.js";
 import { Region } from "#workbench/widgets.js";
 
 /** @import { Offer, OfferedMove } from "#workbench/data.js" */
@@ -11,7 +11,7 @@ export class MovePad {
   #row = new Region(html("div", { class: "pad", role: "group", "aria-label": "Your moves" }));
   #rest = new Region(html("div", { class: "pad", role: "group", "aria-label": "Your moves on the board" }));
   #more = html("details", { hidden: true }, html("summary", {}, "List the moves"), this.#rest.element);
-  /** The move of each button. @type {Map<Element, number>} */
+  /** The move of each button. @type {Map<HTMLButtonElement, number>} */
   #moveOf = new Map();
   element = html("div", {}, this.#row.element, this.#more);
 
@@ -29,7 +29,7 @@ export class MovePad {
     if (offer) this.#showMoves(offer);
     for (const [each, mv] of this.#moveOf) {
       if (!each.isConnected && !this.element.contains(each)) this.#moveOf.delete(each);
-      each.ariaDisabled = String(!offer);
+      setEnabled(each, !!offer);
       each.classList.toggle("marked", mv === marked?.mv);
     }
   }

@@ -1,18 +1,18 @@
 // The position editor: the user pastes, types or draws a position, and a script ranks its moves.
 
 import { drawShape } from "#parts/board.js";
-import { button, html } from "#parts/dom.js";
+import { button, html, prose } from "#parts/dom.js";
 import { drawSeats } from "#parts/seats.js";
+import { BoardFields, MOVES, RivalFields } from "#workbench/fields.js";
 import { nameAt, pointOn } from "#workbench/pointer.js";
 import { GREY, Sketch, lettersOf } from "#workbench/sketch.js";
 import { SceneInput } from "#workbench/spots.js";
+import { SuiteButton } from "#workbench/suite.js";
 import { Ranking } from "#workbench/why.js";
 import { Dropdown, Region, mistake } from "#workbench/widgets.js";
 
 /** @import { Seat, State } from "#workbench/data.js" */
 
-/** The name of the position option that holds a list of moves, in games whose positions are given that way. */
-const MOVES = "moves";
 const TILES = Array.from({ length: 15 }, (_, rank) => String(2 ** (rank + 1)));
 const AUTHOR = `page ${Math.random()}`;
 
@@ -24,17 +24,26 @@ export class PositionView {
   /** The form that the fields were last filled from, as JSON, or "asked" once an empty form is scheduled. */
   #known = "";
   #brush = "";
-  /** The options that the page has filled in, and that the user has not touched. @type {Set<string>} */
-  #untyped = new Set();
   #scene;
   /** @type {Sketch | undefined} */
   #sketch;
   /** The seat of the last valid position. @type {Seat | undefined} */
   #seat;
-  /** @type {Map<string, HTMLInputElement | HTMLTextAreaElement>} */
-  #options = new Map();
-  #board = html("textarea", { rows: 6, spellcheck: "false", wrap: "off" });
-  #fields = new Region(html("div", { class: "fields" }));
+  /** @type {Seat[]} */
+  #rivalSeats = [];
+  /** @type {BoardFields | undefined} */
+  #own;
+  /** @type {RivalFields | undefined} */
+  #rivals;
+  #fields = new Region(html("div"));
+  #previousPlot = "";
+  #plots = new Dropdown("previous plot", plot => {
+    this.#previousPlot = plot;
+    this.#send();
+  });
+  #plotField = html("label", { title: "The plot as the decision begins" }, "previous plot ", this.#plots.element);
+  #suite = new SuiteButton(request => this.#send(request));
+  #added = new Region(html("p", { class: "faint", role: "status" }));
   #tools = new Region(html("div", { class: "tools" }));
   #stage = new Region(html("div", { class: "stage played" }));
   #messages = new Region(html("div"));
@@ -52,12 +61,13 @@ export class PositionView {
     stage.addEventListener("pointerdown", event => this.#pointerDown(event));
     stage.addEventListener("pointermove", event => this.#paint(event));
     for (const type of ["pointerup", "pointercancel"]) stage.addEventListener(type, () => this.#finishSketch());
-    this.#fields.element.addEventListener("input", event => this.#takeInput(/** @type {InputEvent} */ (event)));
     this.#scene = new SceneInput(stage, move => this.#addMove(move.name), () => {});
-    const parts = [this.#scene.element, this.#tools.element, this.#fields.element, this.#messages.element];
-    const form = html("div", { class: "form" }, parts);
+    const parts = [this.#scene.element, this.#tools.element, this.#messages.element, this.#plotField];
+    const form = html("div", { class: "form" }, parts, this.#fields.element);
     const heading = html("div", { class: "heading" }, html("h2", {}, "Best move"), this.#dropdown.element);
-    const why = html("section", { class: "why", "aria-label": "Best move" }, heading, this.#ranking.element);
+    const suite = html("div", { class: "controls" }, this.#suite.element);
+    const ranking = [this.#ranking.element, suite, this.#added.element];
+    const why = html("section", { class: "why", "aria-label": "Best move" }, heading, ranking);
     const boards = html("div", { class: "boards setting" }, stage, form);
     this.element = html("div", { class: "view" }, html("div", { class: "panes" }, boards, why));
   }
@@ -66,7 +76,7 @@ export class PositionView {
   show(state) {
     this.#state = state;
     const { position, scripts, setup } = state;
-    this.#fields.show(setup.position_options, () => this.#drawFields(setup));
+    this.#fields.show([setup.position_options, setup.has_rival_boards], () => this.#drawFields(setup));
     if (position) {
       this.#fillFrom(position.form);
     } else if (this.#known === "") {
@@ -76,13 +86,19 @@ export class PositionView {
       setTimeout(() => this.#state?.position || this.#send(), 150);
     }
     this.#seat = position?.seat ?? this.#seat;
+    this.#rivalSeats = position?.rivals ?? this.#rivalSeats;
     this.#dropdown.element.hidden = scripts.length === 0;
     this.#dropdown.show(scripts.map(({ entrant, name }) => [entrant, name]), this.#script);
 
-    const name = scripts.find(script => script.entrant === this.#script)?.name ?? "";
+    const { name = "", plots = [] } = scripts.find(script => script.entrant === this.#script) ?? {};
+    this.#plotField.hidden = plots.length === 0;
+    const named = plots.map(plot => /** @type {[string, string]} */ ([plot, plot]));
+    this.#plots.show([["", "as at the start"], ...named], this.#previousPlot);
     const isThinking = position?.is_thinking ?? true;
     if (!isThinking) this.#ranking.show(position?.reasons, name, "No move can be ranked.");
     this.#ranking.element.classList.toggle("stale", isThinking);
+    this.#suite.show(this.#ranking.moveChosen());
+    this.#added.show(position?.added, () => prose(position?.added ?? ""));
     const { error, notices = [], prints = [] } = position ?? {};
     this.#messages.show([error, notices, prints], () => [
       error && mistake(error),
@@ -109,29 +125,22 @@ export class PositionView {
     } else if (hasRanking) {
       Object.assign(seat, this.#ranking.boardChosen());
     }
-    const table = { seats: [seat], blows: null, shapes: new Map(setup.shapes), hasPlots: false, isShared: false };
+    const seats = [seat, ...this.#rivalSeats];
+    const table = { seats, blows: null, shapes: new Map(setup.shapes), hasPlots: false, isShared: false };
     this.#stage.show(table, () => drawSeats(table));
     this.#scene.show((seat.board === this.#seat.board && position?.moves) || []);
   }
 
   /** @param {State["setup"]} setup */
-  #drawFields({ position_options, shapes }) {
-    this.#options.clear();
-    const fields = [];
-    for (const { name, value_name, help } of position_options) {
-      const attributes = { spellcheck: "false", autocomplete: "off", title: help };
-      const line = html("input", { ...attributes, type: value_name ? "text" : "checkbox" });
-      const input = name === MOVES ? html("textarea", { ...attributes, rows: 3, placeholder: help }) : line;
-      this.#options.set(name, input);
-      fields.push(html("label", { class: name === MOVES && "wide" }, name, input));
-    }
-    this.#board.placeholder = shapes.length > 0 ? "Rows, top first, or a fumen" : "Rows, top first";
-    return [!this.#options.has(MOVES) && html("label", { class: "wide" }, "board", this.#board), fields];
+  #drawFields(setup) {
+    this.#own = new BoardFields(setup, "", () => this.#send());
+    this.#rivals = new RivalFields(setup, () => this.#send());
+    return [this.#own.element, this.#rivals.element];
   }
 
   /** @param {State} state */
   #drawTools({ position, setup }) {
-    if (this.#options.has(MOVES)) {
+    if (this.#own?.hasMoves()) {
       const moves = (position?.moves ?? []).map(move => button(move.caption, () => this.#addMove(move.name)));
       return [
         html("div", { class: "pad", role: "group", "aria-label": "Make a move" }, moves),
@@ -163,44 +172,16 @@ export class PositionView {
     if (form.author === AUTHOR || text === this.#known) return;
     this.#known = text;
     this.#script = form.script;
-    this.#board.value = form.board ?? "";
-    this.#setOptions(form.options);
+    this.#previousPlot = form.previous_plot ?? "";
+    this.#own?.fill(form);
+    this.#rivals?.fill(form.rivals ?? []);
   }
 
-  /**
-   * @param {Record<string, string>} options
-   * @param {string[]} typed the names of those that the user gave
-   */
-  #setOptions(options, typed = []) {
-    for (const [name, input] of this.#options) {
-      if (isFlag(input)) input.checked = name in options;
-      else input.value = options[name] ?? "";
-    }
-    this.#untyped = new Set(Object.keys(options).filter(name => !typed.includes(name)));
-  }
-
-  /**
-   * A pasted board may name its own pieces, as a fumen quiz does. So it drops the options that nobody typed.
-   * @param {InputEvent} event
-   */
-  #takeInput({ target, inputType, data }) {
-    const isPasted = target === this.#board && (inputType === "insertFromPaste" || (data?.length ?? 0) > 1);
-    for (const [name, input] of this.#options) {
-      if (isPasted && this.#untyped.has(name)) Object.assign(input, isFlag(input) ? { checked: false } : { value: "" });
-      if (isPasted || input === target) this.#untyped.delete(name);
-    }
-    this.#send();
-  }
-
-  #send() {
-    /** @type {Record<string, string>} */
-    const options = {};
-    for (const [name, input] of this.#options) {
-      if (isFlag(input) && input.checked) options[name] = "";
-      if (!isFlag(input) && input.value.trim() !== "") options[name] = input.value;
-    }
-    const form = { script: this.#script, board: this.#board.value, options, author: AUTHOR };
-    this.#connection.send({ position: form }, "position");
+  /** @param {import("#workbench/suite.js").NewCase} [newCase] asks for the position to be added to the suite too */
+  #send(newCase) {
+    const others = { rivals: this.#rivals?.value(), previous_plot: this.#previousPlot || null };
+    const form = { ...this.#own?.value(), ...others, script: this.#script, author: AUTHOR, add_case: newCase };
+    this.#connection.send({ position: form }, newCase ? "" : "position");
   }
 
   /** @param {string} name */
@@ -211,7 +192,7 @@ export class PositionView {
 
   /** @param {string} moves */
   #setMoves(moves) {
-    this.#setOptions({ [MOVES]: moves });
+    this.#own?.setOptions({ [MOVES]: moves });
     this.#send();
   }
 
@@ -222,7 +203,7 @@ export class PositionView {
     if (!board || !point || !this.#seat || event.button !== 0 || this.#seat.kind === "scene") return;
     if (this.#seat.kind === "text") {
       const name = nameAt(board, point, this.#state?.position?.moves?.map(move => move.name) ?? []);
-      if (name !== undefined && this.#options.has(MOVES)) this.#addMove(name);
+      if (name !== undefined && this.#own?.hasMoves()) this.#addMove(name);
       return;
     }
     this.#stage.element.setPointerCapture(event.pointerId);
@@ -247,11 +228,14 @@ export class PositionView {
 
   #finishSketch() {
     const position = this.#state?.position;
-    if (!this.#sketch || !this.#state || !position || !this.#seat) return;
-    // The old board text may have named the pieces, as a fumen quiz does. Keep them by copying them to the fields.
-    const typed = Object.keys(position.form.options).filter(name => !this.#untyped.has(name));
-    if (position.written) this.#setOptions(position.written.options, typed);
-    this.#board.value = this.#sketch.text(lettersOf(this.#state.setup.shapes));
+    if (!this.#sketch || !this.#state || !position || !this.#seat || !this.#own) return;
+    // The old board text may have named the pieces and the rivals. Keep them by copying them to the fields.
+    if (position.written) {
+      this.#own.setOptions(position.written.options, this.#own.typed());
+      if (this.#rivals?.value().length === 0) this.#rivals.fill(position.written.rivals ?? []);
+      this.#previousPlot = position.written.previous_plot ?? "";
+    }
+    this.#own.board.value = this.#sketch.text(lettersOf(this.#state.setup.shapes));
     // Update the local state, so that a stroke made before the server answers builds on this one.
     position.seat = { ...this.#seat, board: this.#sketch.board() };
     position.is_thinking = true;
@@ -259,12 +243,4 @@ export class PositionView {
     this.#send();
     this.#redraw();
   }
-}
-
-/**
- * @param {HTMLInputElement | HTMLTextAreaElement} input
- * @returns {input is HTMLInputElement & { type: "checkbox" }}
- */
-function isFlag(input) {
-  return input.type === "checkbox";
 }

@@ -74,6 +74,13 @@ export class Ranking {
     return { board: boards[this.#step], before: boards[Math.max(0, this.#step - 1)] };
   }
 
+  /** The selected move, and whether it is the one that was played, or else the script's choice. */
+  moveChosen() {
+    const moves = this.#reasons?.moves ?? [];
+    const move = moves.at(this.#chosen);
+    return move && { label: move.label, isOwn: move === (moves.find(each => each.is_played) ?? moves[0]) };
+  }
+
   /**
    * @param {number} index
    * @param {number} step
@@ -140,6 +147,7 @@ function summary(reasons, name) {
       deepest > 1 && `, ${deepest} moves deep`,
     ),
     reasons.how_chosen && html("p", { class: "faint" }, prose(reasons.how_chosen)),
+    reasons.answers.length > 0 && html("p", {}, prose(reasons.answers.join(" "))),
     played && html("p", { class: "notice" }, `It now prefers another move to #${played.rank}.`),
   ];
 }

@@ -100,6 +100,7 @@ export function amount(value) {
   if (value === null) return "–";
   const risk = Number((value / LOST_GAME).toPrecision(3));
   if (risk >= 1e-6 && risk <= 1) return risk === 1 ? "lost" : `${Number((100 * risk).toPrecision(3))}% lost`;
+  if (risk === -1) return "won";
   const size = Math.abs(value);
   if (size >= 1e9 || (size > 0 && size < 1e-4)) return value.toExponential(1).replace("e+", "e");
   return String(Number(size >= 1000 ? value.toFixed(0) : value.toPrecision(4)));
