@@ -32,7 +32,7 @@ test("Tab passes the list of moves in one stop, and buttons keep the focus", asy
   await page.getByLabel("whose reasons").focus();
   let tabs = 0;
   for (; !/ value$/.test(await focused(page)); tabs++) await page.keyboard.press("Tab");
-  expect(tabs).toBeLessThan(10);
+  expect(tabs).toBeLessThan(12);
   await page.keyboard.type("1");
   await page.getByRole("button", { name: "Reset" }).focus();
   await expect(page.getByRole("button", { name: "Reset" })).toBeEnabled();

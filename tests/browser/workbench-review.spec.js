@@ -16,12 +16,15 @@ const summary = page => page.locator(".ranking:not(.stale) .summary");
 
 test("a stored game opens at its move, marks what review lists, and is mended", async ({ bench, page }) => {
   bench.write("mine.rhai", BLUNDERER);
-  bench.json("tournament mine.rhai brawler --games 2 --max-moves 30 --seed 1 --out cup");
-  const [worst] = bench.json("review cup --game 2").mistakes;
+  bench.write("rival.rhai", 'const EXTENDS = "brawler";');
+  bench.json("tournament mine.rhai rival.rhai --games 2 --max-moves 30 --seed 1 --out cup");
+  const [worst] = bench.json("review cup --entrant mine --game 2").mistakes;
   expect(worst.move).toBe(12);
 
   await bench.open("mine.rhai --from cup --game 2 --move 20");
   await expect(summary(page)).toContainText("move 20");
+  await expect(page.locator(".place")).toContainText("stored game 2,");
+  await expect(page.locator(".version")).toHaveText("mine.rhai, version 1");
   await page.getByRole("group", { name: "Worst moments" }).locator(".worst").click();
   await expect(summary(page)).toContainText("move 12");
   await expect(moves(page).filter({ hasText: "played" })).toContainText(worst.played);
@@ -60,7 +63,7 @@ test("a rival's bank on the Position page changes the plot and the attack", asyn
 });
 
 test("Edit this position brings the rivals along", async ({ bench, page }) => {
-  await bench.open("mine.rhai brawler --rules battle --rival-bank 7 --queue T");
+  await bench.open("mine.rhai dt10 --rules guideline");
   await bench.goTo(1);
   await bench.click("Edit this position");
   await expect(page.getByLabel("rival's queue")).toHaveValue(/^[IOTSZJL]+$/);

@@ -45,10 +45,12 @@ pub fn games(games: &LiveGames) -> Value {
     let mut strategies = controller.series().contestants.iter().filter_map(|contestant| contestant.strategy());
     let names = seat_names(games);
     let has_blows = contest == Contest::Survival && frame.seats.len() > 1;
+    let stored = if frame.game == 1 { controller.series().stored.as_ref() } else { None };
     json!({
         // The seed is sent as a string, because a JavaScript number holds only 53 bits.
         "seed": game.seed.to_string(),
         "game": frame.game,
+        "stored_game": stored.map(|stored| stored.record.game),
         "unit": step_name(&controller.series().config),
         "opening": opening_moves(&controller.series().config),
         "chapter": heading(games).map(board::word_for_a_chapter),

@@ -132,8 +132,9 @@ export class Controls {
     this.#lineup.show([...games.lineups.entries()], games.lineup);
 
     const where = games.has_ended ? "the end" : `${games.unit} ${whole(games.opening + place.step + 1)}`;
-    setText(this.#place, `game ${whole(games.game)}, ${where}`);
-    this.#place.title = `--seed ${games.seed}`;
+    const game = games.stored_game ? `stored game ${whole(games.stored_game)}` : `game ${whole(games.game)}`;
+    setText(this.#place, `${game}, ${where}`);
+    this.#place.title = games.stored_game ? "" : `--seed ${games.seed}`;
     this.#timeline.setAttribute("aria-valuetext", where);
     if (!this.#isDragging) {
       this.#timeline.min = String(place.first);

@@ -53,6 +53,7 @@
  * @property {string} seed
  * @property {number} game
  * @property {string} unit what a step is called
+ * @property {number | null} stored_game the game's number in its results folder, if it came from one
  * @property {number} opening how many random moves come before the first step
  * @property {string | null} chapter what the parts of the game are called, such as "hand", if it has any
  * @property {{ name: string, is_human: boolean, is_stand_in: boolean }[]} players

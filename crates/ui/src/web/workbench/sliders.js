@@ -56,10 +56,11 @@ export class SlidersView {
     this.#draw();
   }
 
-  /** The script whose sliders are shown: the user's choice, or else the first that is a file, or else the first. */
+  /** The script whose sliders are shown: the user's choice, or else one that is a file, the explained one first. */
   #script() {
     const chosen = this.#scripts.find(script => String(script.entrant) === sessionStorage.getItem(STORED_CHOICE));
-    return chosen ?? this.#scripts.find(script => script.file) ?? this.#scripts.at(0);
+    const files = this.#scripts.filter(script => script.file);
+    return chosen ?? files.find(script => script.name === this.#followed) ?? files.at(0) ?? this.#scripts.at(0);
   }
 
   /**
