@@ -13,7 +13,6 @@ const GAMES: u32 = 1_000;
 
 fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    // The last pair is the hardest: scripts that look no further than one move play many games at once.
     for (entrant, rival) in [("tactician", "brawler"), ("warlord", "tactician"), ("dt20", "dellacherie")] {
         let play = || {
             let cup = folder.path().join("cup");
