@@ -16,13 +16,13 @@ const PRIMITIVES = #{
     centre: "Your discs in the middle column, less the rival's",
     open_twos: "Lines of four cells that hold two of your discs and none of the rival's, less the rival's such lines",
     threats: "Empty cells that would give you four in a line",
-    rival_threats: "The same for the rival",
+    rival_threats: "Empty cells that would give the rival four in a line",
     good_threats: "Your threats in the rows that fall to you as the board fills: odd ones for seat 0, even for seat 1",
-    rival_good_threats: "The same for the rival",
+    rival_good_threats: "The rival's threats in the rows that fall to it as the board fills",
     wins_at_hand: "Your threats that a disc can be dropped into now",
-    rival_wins_at_hand: "The same for the rival",
+    rival_wins_at_hand: "The rival's threats that a disc can be dropped into now",
     cells: "Each cell, up the columns from the left: 0 if it is empty, 1 if it is yours, 2 if the rival's",
-    threat_cells: "Each cell in that order: 1 if it is your threat, 2 if the rival's, 3 if both, or else 0",
+    threat_cells: "Each cell, as in `cells`: 1 if it is your threat, 2 if the rival's, 3 if both, or else 0",
 };
 
 const COLUMNS = OPTIONS.columns;

@@ -1,5 +1,6 @@
-//! The iterated prisoner's dilemma, with Axelrod's payoffs. In each round both seats choose at once. Two who cooperate
-//! get 3 each, and two who defect 1 each. One who defects against a cooperator gets 5, and leaves the other nothing.
+//! The iterated prisoner's dilemma, with Axelrod's payoffs.
+//! In each round both seats choose at once. Two who cooperate get 3 each, and two who defect 1 each. One who defects
+//! against a cooperator gets 5, and leaves the other nothing.
 const SEATS = 2;
 const GOAL = "score";
 const UNIT = "points";
@@ -10,14 +11,14 @@ const OPTIONS = #{
 };
 const PRIMITIVES = #{
     played: "How many rounds have been played",
-    rounds_left: "How many are still to be",
+    rounds_left: "How many rounds are still to be played",
     defected: "Whether you defected in the last round",
-    rival_defected: "The same for the rival",
+    rival_defected: "Whether the rival defected in the last round",
     defections: "How often you have defected",
-    rival_defections: "The same for the rival",
+    rival_defections: "How often the rival has defected",
     rival_streak: "How many rounds in a row the rival has defected, up to now",
     points: "Your points so far",
-    rival_points: "The same for the rival",
+    rival_points: "The rival's points so far",
 };
 
 if OPTIONS.rounds !in 1..=10_000 { throw "`rounds` must be from 1 to 10,000"; }

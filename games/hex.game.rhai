@@ -13,7 +13,7 @@ const PRIMITIVES = #{
     stones: "How many stones are on the board",
     last: "The cell of the latest stone, or -1",
     distance: "The fewest stones that would join your two sides",
-    rival_distance: "The same for the rival",
+    rival_distance: "The fewest stones that would join the rival's two sides",
     bridges: "Pairs of your stones that share two empty neighbours, less the rival's such pairs",
     bridge_to_save: "If the latest stone has cut into a bridge of the seat to move, the cell that saves it; else -1",
     cells: "Each cell, along the rows from a1: 0 if it is empty, 1 if it is yours, 2 if the rival's",

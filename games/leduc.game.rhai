@@ -1,6 +1,6 @@
-//! Leduc hold'em: two jacks, two queens and two kings. Each seat antes 1 and gets a card, and after a round of betting
-//! one card is shared. A raise is 2 in the first round and 4 in the second, with at most two in each. A pair wins, or
-//! else the higher card.
+//! Leduc hold'em: two jacks, two queens and two kings.
+//! Each seat antes 1 and gets a card, and after a round of betting one card is shared. A raise is 2 in the first round
+//! and 4 in the second, with at most two in each. A pair wins, or else the higher card.
 const SEATS = 2;
 const GOAL = "score";
 const UNIT = "chips";

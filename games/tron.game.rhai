@@ -1,5 +1,6 @@
-//! Light cycles. All riders move a cell at once, and leave a wall behind them. One that meets a wall, the edge or
-//! another rider crashes. The last one riding wins; if the last ones crash together, they draw.
+//! Light cycles: all riders move a cell at once, and leave a wall behind them.
+//! One that meets a wall, the edge or another rider crashes. The last one riding wins; if the last ones crash together,
+//! they draw.
 //!
 //! A set of cells is an array with an integer for each row, and in it a bit for each column.
 const OPTIONS = #{

@@ -1,5 +1,6 @@
-//! Monte Carlo tree search that knows about bridges: two stones with two empty cells between them cannot be cut apart,
-//! as long as their owner answers a stone in one of those cells by taking the other.
+//! Monte Carlo tree search that knows about bridges.
+//! Two stones with two empty cells between them cannot be cut apart, as long as their owner answers a stone in one of
+//! those cells by taking the other.
 const GAME = "hex";
 const PARAMS = #{
     saving: 3.0,
