@@ -259,6 +259,8 @@ def review(
     `entrant` is a name from the standings, or the agent itself: a folder's copy of Python code is never run. With a
     `judge`, the list is of the moves at which that strategy would have done much better.
     """
+    if isinstance(folder, Played):
+        raise ArgumentError("`review` takes what `tournament` returns, since `play` stores no games")
     is_temporary = isinstance(folder, Results) and folder._owner is not None
     run = _Run(options, is_stored=not is_temporary, can_spread=False)
     path = folder.folder if isinstance(folder, Results) else _path("folder", folder)
@@ -373,6 +375,8 @@ class _Run:
         if rival is not None:
             if not isinstance(rival, Mapping):
                 raise ArgumentError(f"`rival` must be a dict, as in {{'bank': 6}}, not {rival!r}")
+            for unknown in rival.keys() - RivalOptions.__annotations__.keys():
+                raise ArgumentError(f"`rival` has no {unknown!r}; it takes {', '.join(RivalOptions.__annotations__)}")
             rival = {"board": [""], **rival}
             given |= {f"rival_{name}": _board(value) if name == "board" else value for name, value in rival.items()}
         position = {}

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use plotwright_arena::suites::{Expectation, NewCase};
+use plotwright_arena::suites::{Expectation, NewCase, how_to_run};
 use plotwright_arena::{EntrantSpec, ExplainedPosition, Roster, StoredDecision};
 use plotwright_core::text::printable;
-use plotwright_core::{Actor, Candidate, Error, Explanation, Result, Rules, Turn, view_of};
+use plotwright_core::{Actor, Candidate, Error, Explanation, Result, Turn, view_of};
 use plotwright_files::{protect_input, stored};
 use plotwright_language::take_prints;
-use plotwright_script::ScriptAgent;
+use plotwright_script::{ScriptAgent, Strategy};
 use plotwright_ui::text::{explain, position};
 
 use super::options::Options;
@@ -108,7 +108,7 @@ impl Explain {
         let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
 
         self.previous_plot.iter().try_for_each(|plot| strategy.declarations().plot_index(plot).map(drop))?;
-        let mut agent = ScriptAgent::new(strategy, seed, seat);
+        let mut agent = ScriptAgent::new(strategy.clone(), seed, seat);
         if let Some(plot) = self.previous_plot.as_ref().or(given.previous_plot.as_ref())
             && !agent.resume_plot(plot)
         {
@@ -119,7 +119,7 @@ impl Explain {
         }
         let explained = ExplainedPosition::by(&mut agent, Turn { position: &*view_of(&*position, seat)?, seat })?;
         let name = options.board.as_ref().filter(|board| board.is_file()).map(|file| file.display().to_string());
-        let ranked = self.ranked(explained, rules, name.unwrap_or_else(|| "a given position".to_owned()))?;
+        let ranked = self.ranked(explained, &strategy, name.unwrap_or_else(|| "a given position".to_owned()))?;
         Ok(RankedMoves { payoffs: has_payoffs.then(|| position.payoffs()), ..ranked })
     }
 
@@ -149,12 +149,13 @@ impl Explain {
         let StoredMove { folder, game, move_number } = stored;
         let decision = StoredDecision { results, record, seat, move_number: *move_number, seed: options.seed };
         let name = format!("{}, game {game}, move {move_number}", folder.file_name().unwrap_or_default().display());
-        self.ranked(decision.explain(&strategy)?, &results.config.rules, name)
+        self.ranked(decision.explain(&strategy)?, &strategy, name)
     }
 
     /// Saves the position where that was asked for. `name` is what a suite is to call it.
-    fn ranked(&self, explained: ExplainedPosition, rules: &Rules, name: String) -> Result<RankedMoves> {
+    fn ranked(&self, explained: ExplainedPosition, strategy: &Strategy, name: String) -> Result<RankedMoves> {
         let ExplainedPosition { explanation, view, previous_plot } = explained;
+        let rules = strategy.rules();
         if let Some(file) = &self.save {
             protect_input(file)?;
             stored::replace(file, rules.saved_position(&view.must_be_written(&previous_plot)?).as_bytes())?;
@@ -164,7 +165,8 @@ impl Explain {
             let played = explanation.played.or(explanation.moves.first().map(|chosen| chosen.mv));
             let position = view.must_be_written(&previous_plot)?;
             let case = NewCase::new(name, position, view.turn(), played.map(|mv| (Expectation::Avoid, mv)))?;
-            self.options.tell(case.add_to(suite, rules)?);
+            let command = how_to_run(suite, &strategy.spec().source, strategy.overrides());
+            self.options.tell(format_args!("{}. {command}", case.add_to(suite, rules)?));
         }
         let written = view.written(&previous_plot)?;
         Ok(RankedMoves {

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 use plotwright_arena::review::Reviewer;
-use plotwright_arena::{EntrantSpec, Results, Roster, RosterOptions};
+use plotwright_arena::{EntrantSpec, Format, Results, Roster, RosterOptions};
+use plotwright_core::text::has_extension;
 use plotwright_core::{Error, Result, limits};
 use plotwright_script::{Overrides, Strategy};
 use plotwright_ui::text::review;
@@ -111,17 +112,19 @@ impl Review {
             return Err(Error::input(message).help("choose a script that has weights, an `evaluate` or a `SEARCH`"));
         }
 
-        let own = given.map(|given| given.spec().source.as_typed());
+        // A Python agent, or a script given as text, may have no file that a command could name.
+        let file = given.map(|given| given.spec().source).filter(|source| source.path().is_some());
+        let own = file.map(|source| source.as_typed());
         let own = own.or_else(|| results.original_of(entrant).map(|path| path.display().to_string()));
-        let copy = stored.script.as_ref().map(|copy| self.folder.join(copy).display().to_string());
-        let of_judge = judge.as_ref().map(|judge| judge.spec.source.as_typed());
+        let copy = stored.script.as_ref().map(|copy| self.folder.join(copy));
+        let copy = copy.filter(|copy| !has_extension(copy, "py")).map(|copy| copy.display().to_string());
         let shown = review::Review {
             results,
             entrant,
             findings,
-            judge: judge.as_ref().map(|judge| judge.strategy.name()),
+            judge: reviewer.judge.as_ref(),
             is_own_script: own.is_some(),
-            script: own.or(copy).or(of_judge).unwrap_or_else(|| "STRATEGY".to_owned()),
+            script: own.or(copy),
         };
         Ok(Reviewed { text: shown.text()?, json: shown.json()? })
     }
@@ -148,10 +151,15 @@ impl Review {
             return named.map(|entrant| (entrant, None)).ok_or_else(unknown);
         }
         let strategy = Roster::one(entry, &loading)?.strategy;
-        // On a ladder, the latest of a script's versions is meant.
-        let kinship = |&entrant: &usize| Kinship::of(&strategy, &entrants[entrant]);
-        let nearest = (0..entrants.len()).rev().min_by_key(kinship).filter(|it| kinship(it) != Kinship::Stranger);
-        Ok((nearest.ok_or_else(unknown)?, Some(strategy)))
+        let kinship = |entrant: usize| Kinship::of(&strategy, &entrants[entrant]);
+        let nearest = (0..entrants.len()).map(kinship).min().filter(|&it| it < Kinship::Child).ok_or_else(unknown)?;
+        match Vec::from_iter((0..entrants.len()).filter(|&entrant| kinship(entrant) == nearest))[..] {
+            [only] => Ok((only, Some(strategy))),
+            // On a ladder, the latest of a script's versions is meant.
+            [.., latest] if results.manifest.schedule.format == Format::Live => Ok((latest, Some(strategy))),
+            ref several => Err(Error::usage(format!("`{name}` played as several entrants, so name one of them"))
+                .suggest("", several.iter().map(|&entrant| &names[entrant]))),
+        }
     }
 }
 

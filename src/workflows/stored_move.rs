@@ -32,7 +32,8 @@ impl StoredMove {
         // A seat may have been deciding one more move when it forfeited or was knocked out.
         if self.move_number > side.moves + 1 {
             let moves = counted(side.moves, "move");
-            return Err(Error::input(format!("seat {seat} made {moves} in game {}", record.game)));
+            let error = Error::input(format!("seat {seat} made {moves} in game {}", record.game));
+            return Err(error.help(format!("that was `{}`; `--seat N` picks another", side.name)));
         }
         Ok(())
     }
@@ -45,6 +46,8 @@ pub enum Kinship {
     SameText,
     /// Another version of the script on a ladder or in a sweep, as `mine@3` and `mine@width=4` are of `mine`.
     OtherVersion,
+    /// The script extends the entrant's file.
+    Child,
     Stranger,
 }
 
@@ -56,6 +59,8 @@ impl Kinship {
             Self::SameText
         } else if entrant.name.strip_prefix(strategy.name()).is_some_and(|rest| rest.starts_with(['@', '#'])) {
             Self::OtherVersion
+        } else if strategy.paths().any(|file| file.file_stem().is_some_and(|stem| *stem == *entrant.name)) {
+            Self::Child
         } else {
             Self::Stranger
         }

@@ -59,6 +59,10 @@ fn a_blunder_that_comes_of_a_rare_plot_comes_first() {
     let backwards = ["plot", "#{ set: #{ holes: 4, landing_height: 1, row_transitions: 1 } }"];
     let game = plant(&desk, "dellacherie", 12, backwards, "dt10 --rule height=8 --max-moves 30 --seed 3");
     assert_is_first(&desk, "", game, 12, "plot");
+    // These weights are so large that they find more fault with the sound move before.
+    let desk = Desk::new();
+    let game = plant(&desk, "dellacherie", 12, ["plot", "#{ set: #{ holes: 300 } }"], "dt10 --max-moves 30 --seed 3");
+    assert_is_first(&desk, "", game, 12, "plot");
 }
 
 #[test]
@@ -136,4 +140,33 @@ fn what_cannot_be_reviewed_is_refused() {
     desk.fails(1, "review cup --entrant centrist --judge greedy", "2048");
     desk.fails(2, "review cup --entrant centrist --search depth=2", "only for a `--judge`");
     desk.fails(1, "review nowhere --entrant centrist", "not a results folder");
+}
+
+#[test]
+fn printed_commands_have_the_settings_that_give_the_same_values() {
+    let desk = Desk::new();
+    desk.write("mine.rhai", "const EXTENDS = \"dellacherie\"; const RULES = \"battle\";");
+    desk.run("tournament mine.rhai --vary holes=-4,3 --games 1 --max-moves 30 --seed 1 --out cup");
+    desk.fails(2, "review cup --entrant mine.rhai", "choose from: mine@holes=-4, mine@holes=3");
+
+    let worst = desk.json("review cup --entrant mine@holes=3 --judge dt10 --set holes=-20")["mistakes"][0].take();
+    let command = worst["command"].as_str().unwrap().strip_prefix("plotwright ").unwrap();
+    let best = desk.json(command)["moves"][0].take();
+    assert_eq!([&best["label"], &best["value"]], [&worst["alternative"], &worst["before"]]);
+
+    let place = format!("--from cup --game 1 --move {} --seat {}", worst["move"], worst["seat"]);
+    let said = desk.notices(&format!("explain mine.rhai {place} --add-to kept.ron"));
+    let command = said.split("To run it: plotwright ").nth(1).unwrap().lines().next().unwrap();
+    assert!(desk.output("test mine.rhai kept.ron").status.success() && !desk.output(command).status.success());
+}
+
+#[test]
+fn a_child_takes_the_seat_of_its_parent() {
+    let desk = Desk::new();
+    desk.write("mine.rhai", "const EXTENDS = \"brawler\";").write("child.rhai", "const EXTENDS = \"mine.rhai\";");
+    desk.run("tournament dt10 mine.rhai --rules battle --games 2 --max-moves 9 --seed 1 --out cup");
+    for game in [1, 2] {
+        assert!(desk.notices(&format!("explain child.rhai --from cup --game {game}")).contains("played as `mine`"));
+    }
+    desk.fails(1, "review cup --entrant child.rhai", "has no entrant");
 }

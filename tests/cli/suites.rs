@@ -191,3 +191,12 @@ fn reload_runs_the_suite_at_each_save_of_either_file() {
     let passed = |line: &str| serde_json::from_str::<Value>(line).unwrap()["passed"].take();
     assert_eq!(Vec::from_iter(running.interrupt().lines().map(passed)), [0, 1, 2]);
 }
+
+#[test]
+fn a_comment_as_in_python_and_an_empty_file_are_explained() {
+    let desk = Desk::new();
+    for text in ["# mine\n(cases: [])", "(cases: [ # mine\n])", "(cases: [(moves: \"4\", best: [\"4\"]), # mine\n])"] {
+        desk.write("suite.ron", text).fails(1, "test centrist suite.ron", "a comment starts with `//`");
+    }
+    desk.write("suite.ron", "\n").fails(1, "test centrist suite.ron", "this is empty");
+}

@@ -66,3 +66,10 @@ fn a_sweep_that_cannot_be_played_is_refused_before_any_game() {
         assert!(!desk.path("cup/games.jsonl").exists());
     }
 }
+
+#[test]
+fn a_sweep_of_a_key_that_does_nothing_says_so() {
+    let sweep =
+        |key: &str| Desk::new().run(&format!("tournament dt10 --vary {key}=1,2 --rule height=5 --games 4 --seed 1"));
+    assert!(sweep("width").contains("`width` seems to have no effect") && !sweep("holes").contains("no effect"));
+}

@@ -136,6 +136,9 @@ fn steps_and_search_keys_are_tuned_and_written() {
         ("width: [1, 6, 0.5]", "whole number from 1"),
         ("method: [1, 2]", "takes a word"),
         ("holes: [1, 2, 0]", "a step above 0"),
+        ("holes: [1, 2, 5]", "fits between them"),
+        ("holes: [2, 1]", "the lower comes first"),
+        ("widht: [1, 2]", "did you mean `width`?"),
         ("\"search.widht\": [1, 2]", "did you mean `width`?"),
     ] {
         desk.write("bad.rhai", format!("const EXTENDS = \"dellacherie\"; const TUNE = #{{ {tune} }};"));

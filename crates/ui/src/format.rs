@@ -40,13 +40,16 @@ pub fn answer_text(Answered { hook, text, is_default, .. }: &Answered) -> String
 }
 
 /// Says what was lost at a mistake. `judge` is the name of the script that judged it, if one did.
-pub fn mistake_text(kind: MistakeKind, values: [f64; 2], judge: &str) -> String {
+pub fn mistake_text(kind: MistakeKind, values: [f64; 2], is_revalued: bool, judge: Option<&str>) -> String {
     let [before, after] = values.map(move_value);
     match kind {
+        MistakeKind::Fall if is_revalued => format!("by its next plot, its value fell from {before} to {after}"),
         MistakeKind::Fall => format!("its value fell from {before} to {after}"),
         MistakeKind::Overruled => format!("its own search rates the move ({after}) below another ({before})"),
         MistakeKind::Plot => format!("its next plot rates the move ({after}) below another ({before})"),
-        MistakeKind::Judged => format!("{} rates the move ({after}) below another ({before})", printable(judge)),
+        MistakeKind::Judged => {
+            format!("the judge, {}, rates the move ({after}) below another ({before})", printable(judge.unwrap_or("")))
+        }
     }
 }
 

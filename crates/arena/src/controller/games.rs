@@ -262,6 +262,7 @@ impl Games {
         let rules = &self.series.config.rules;
         self.events.push(MatchEvent::GameStarted(GameStart {
             game: self.game + 1,
+            stored_game: if self.game == 0 { self.series.stored.as_ref().map(|it| it.record.game) } else { None },
             is_last: self.is_last_game(),
             rules: rules.to_string(),
             seed: self.series.seed,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::games::Games;
-use crate::review::{AppraisedGame, Ending, GameSeat, MistakeKind, WorstLapses};
+use crate::review::{AppraisedGame, Ending, GameSeat, Lapse, MistakeKind, WorstLapses};
 
 const MARKS: usize = 5;
 
@@ -14,6 +14,8 @@ pub struct Mark {
     pub kind: MistakeKind,
     /// The values before and after a fall, or else those of the better move and of the played one.
     pub values: [f64; 2],
+    /// Whether the values are those of the plot that the script went on to.
+    pub is_revalued: bool,
 }
 
 /// The marks in a game of the timeline, worst first.
@@ -37,7 +39,8 @@ pub fn marks(games: &Games, game: u64) -> Vec<Mark> {
     for lapse in worst.finish().into_iter().map(|ranked| ranked.lapse) {
         let move_number = lapse.move_number;
         let found = appraisals.clone().rfind(|(_, appraisal)| appraisal.move_number == move_number);
-        marks.extend(found.map(|(moment, _)| Mark { moment, move_number, kind: lapse.kind, values: lapse.values }));
+        let Lapse { kind, values, is_revalued, .. } = lapse;
+        marks.extend(found.map(|(moment, _)| Mark { moment, move_number, kind, values, is_revalued }));
     }
     marks
 }

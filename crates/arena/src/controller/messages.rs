@@ -92,6 +92,8 @@ pub enum MatchEvent {
 pub struct GameStart {
     /// The game's number, from 1.
     pub game: u64,
+    /// Its number in a results folder, if it came from one.
+    pub stored_game: Option<u64>,
     pub is_last: bool,
     pub rules: String,
     /// The seed of the whole run, not of this game.

@@ -2,7 +2,6 @@
 
 use plotwright_core::text::grouped;
 use plotwright_core::{Error, Result, limits};
-use plotwright_language::SearchSetup;
 use plotwright_script::{Overrides, Strategy};
 use plotwright_search::SettingValue;
 
@@ -66,10 +65,7 @@ impl Variation {
         if let Some(search_key) = declarations.search_key_in(key, strategy.rules()) {
             return Ok(Some(search_key));
         }
-        declarations.weight_key(key).map(|_| None).map_err(|error| {
-            // It may be a search key that is misspelled.
-            let as_search_key = SearchSetup::check_key(key, strategy.rules()).err();
-            as_search_key.filter(|other| other.quick_fix().is_some() && error.quick_fix().is_none()).unwrap_or(error)
-        })
+        let varied = format!("the entrant that is varied is `{}`", strategy.name());
+        declarations.weight_to_vary(key, strategy.rules()).map(|_| None).map_err(|error| error.note(varied))
     }
 }

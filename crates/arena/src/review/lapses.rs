@@ -39,6 +39,8 @@ pub struct Lapse {
     pub better: Option<Move>,
     /// The values before and after a fall, or else those of the better move and of the played one.
     pub values: [f64; 2],
+    /// Whether the values are those of the plot that the script went on to.
+    pub is_revalued: bool,
 }
 
 /// The values of one seat's moves in one game.
@@ -101,9 +103,14 @@ impl AppraisedGame {
     pub fn lapses(&self) -> Vec<Lapse> {
         let mut lapses = Vec::new();
         let last_move = self.appraisals.last().map_or(0, |last| last.move_number);
+        let spells = self.spells();
         for (index, appraisal) in self.appraisals.iter().enumerate() {
             let Appraisal { move_number, played, now, .. } = *appraisal;
-            let mut add = |kind, better, values| lapses.push(Lapse { move_number, kind, played, better, values });
+            let changes_plot = self.appraisals.get(index + 1).is_some_and(starts_a_plot);
+            let mut add = |kind, better, values| {
+                let is_revalued = changes_plot && matches!(kind, MistakeKind::Fall | MistakeKind::Plot);
+                lapses.push(Lapse { move_number, kind, played, better, values, is_revalued });
+            };
             if let Some(compared) = now.compared {
                 add(
                     if self.is_judged { MistakeKind::Judged } else { MistakeKind::Overruled },
@@ -126,8 +133,10 @@ impl AppraisedGame {
                 PreviousValue::SameScale => now,
                 PreviousValue::Revalued(revalued) => revalued,
             };
+            // Where two plots disagree, the one that lasts longer is trusted.
             if let Some(compared) = before.compared
                 && before.best != now.best
+                && spells[index + 1] > spells[index]
             {
                 add(MistakeKind::Plot, Some(before.best), compared);
             }
@@ -139,6 +148,16 @@ impl AppraisedGame {
         lapses.retain(|Lapse { values: [before, after], .. }| before > after);
         lapses
     }
+
+    /// For each move, how many moves in a row the script stayed in that plot.
+    fn spells(&self) -> Vec<usize> {
+        let spells = self.appraisals.chunk_by(|_, next| !starts_a_plot(next));
+        spells.flat_map(|spell| std::iter::repeat_n(spell.len(), spell.len())).collect()
+    }
+}
+
+fn starts_a_plot(appraisal: &Appraisal) -> bool {
+    matches!(appraisal.previous, PreviousValue::Revalued(_))
 }
 
 impl Yardstick {

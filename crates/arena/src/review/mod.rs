@@ -11,7 +11,7 @@ use plotwright_language::without_prints;
 use plotwright_script::{ScriptAgent, Strategy};
 
 pub use self::lapses::MistakeKind;
-pub(crate) use self::lapses::{AppraisedGame, Ending};
+pub(crate) use self::lapses::{AppraisedGame, Ending, Lapse};
 pub use self::losses::{Losses, LostGames};
 pub(crate) use self::worst::{GameSeat, RankedLapse, WorstLapses};
 use crate::matches::rerun::{Asked, FollowedSeat, Rerun};
@@ -45,6 +45,8 @@ pub struct Mistake {
     pub kind: MistakeKind,
     /// The values before and after a fall, or else those of the better move and of the played one.
     pub values: [f64; 2],
+    /// Whether the values are those of the plot that the script went on to.
+    pub is_revalued: bool,
     /// How many games had this very mistake.
     pub games: u64,
     pub rivals: Vec<String>,
@@ -174,6 +176,7 @@ impl Reviewer<'_> {
             move_number,
             kind: lapse.kind,
             values: lapse.values,
+            is_revalued: lapse.is_revalued,
             games,
             rivals: own.rivals_in(&record.sides).map(|rival| rival.name.clone()).collect(),
             half_points: own.half_points_in(&record.sides),

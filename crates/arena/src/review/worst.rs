@@ -10,6 +10,7 @@ use super::lapses::{AppraisedGame, Ending, Lapse, MistakeKind, Yardstick};
 /// The scale of the values is measured on the first games, until there are this many games or moves.
 const GAMES_TO_MEASURE: usize = 100;
 const MOVES_TO_MEASURE: usize = 200_000;
+const FEWEST_KEPT: usize = 30;
 /// Lapses that lie this few moves apart are one incident, of which only the worst is listed.
 const NEIGHBOURING_MOVES: u64 = 5;
 /// Plots are meant to disagree. That counts as a mistake only if it happens in no more than one game of this many.
@@ -99,9 +100,10 @@ impl WorstLapses {
             let of_kind = self.by_kind.entry(alike[0].lapse.kind).or_default();
             of_kind.count += alike.len() as u64;
             of_kind.total_size += alike.iter().map(|ranked| ranked.size).sum::<f64>();
-            for ranked in separate_incidents(alike.iter().copied(), self.wanted) {
-                // Some will give way to a neighbour of another kind, so more are kept than are wanted.
-                of_kind.keep(ranked, 3 * self.wanted);
+            // Some will give way to a neighbour of another kind, or tie, so more are kept than are wanted.
+            let most = (3 * self.wanted).max(FEWEST_KEPT);
+            for ranked in separate_incidents(alike.iter().copied(), most) {
+                of_kind.keep(ranked, most);
             }
         }
     }

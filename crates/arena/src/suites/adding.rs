@@ -1,12 +1,12 @@
 //! Adds a case to a suite's file, and leaves every other byte of it as it is.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use plotwright_core::text::{grouped, has_extension, printable};
+use plotwright_core::text::{grouped, has_extension, printable, quoted_for_a_shell};
 use plotwright_core::{Error, MOVES_OPTION, Move, Result, Rules, Turn, WrittenPosition, limits};
 use plotwright_files::{FileEdit, folder_of, stored};
 use plotwright_language::ScriptSource;
+use plotwright_script::Overrides;
 use serde::Deserialize;
 
 use super::file::{SuiteFile, VERSION, list_of_cases};
@@ -21,6 +21,12 @@ pub enum Expectation {
     Avoid,
 }
 
+impl Expectation {
+    fn opposite(self) -> Self {
+        if self == Self::Best { Self::Avoid } else { Self::Best }
+    }
+}
+
 pub struct NewCase {
     name: String,
     position: WrittenPosition,
@@ -31,6 +37,12 @@ pub struct NewCase {
 /// A script's own suite: `NAME.suite.ron`, beside it.
 pub fn suite_of(script: &ScriptSource) -> PathBuf {
     script.folder().unwrap_or(Path::new("")).join(format!("{}.suite.ron", script.name()))
+}
+
+/// Tells a user how to run a suite, with the settings that the script played with: without them it may play otherwise.
+pub fn how_to_run(suite: &Path, script: &ScriptSource, settings: &Overrides) -> String {
+    let [script, suite] = [&script.as_typed(), &*suite.to_string_lossy()].map(quoted_for_a_shell);
+    format!("To run it: plotwright test {script} {suite}{}", settings.as_options())
 }
 
 impl NewCase {
@@ -69,17 +81,27 @@ impl NewCase {
 
         let list = list_of_cases(&suite.source)?;
         let cases = Vec::from_iter(list.items()?.iter().map(|case| case.span().span));
-        let fields = self.fields();
         let text = suite.source.text();
-        // The first line of a case that was added is its name.
-        let is_same = |span: &Range<usize>| text[span.clone()].lines().skip(2).eq(lines_of(&fields).lines().skip(2));
-        if let Some(index) = cases.iter().position(is_same) {
+        let written = lines_of(&self.fields(self.expected.as_ref()));
+        let index_of = |case: &str| {
+            // The first field of a case that was added is its name.
+            cases.iter().position(|span| text[span.clone()].lines().skip(2).eq(case.lines().skip(2)))
+        };
+        if let Some(index) = index_of(&written) {
             return Ok(format!("{} has this already, as case {}", path.display(), index + 1));
+        }
+        // No script could pass both this case and its opposite, so the user has changed their mind.
+        let opposite = self.expected.as_ref().map(|(expectation, name)| (expectation.opposite(), name.clone()));
+        if let Some(index) = index_of(&lines_of(&self.fields(opposite.as_ref()))) {
+            let lines = Vec::from_iter(text[cases[index].clone()].lines());
+            file.replace(suite.source.span_of(lines[2]), written.lines().nth(2).unwrap_or_default());
+            stored::replace(path, file.bytes())?;
+            return Ok(printable(&format!("changed case {} of {}: {}", index + 1, path.display(), self.summary())));
         }
         let closing = list.span().span.end - 1;
         let line_start = text[..closing].trim_end_matches([' ', '\t']).len();
         let (at, before) = if text[..line_start].ends_with('\n') { (line_start, "") } else { (closing, "\n") };
-        file.replace(at..at, &format!("{before}{CASE_INDENT}{},\n", lines_of(&fields)));
+        file.replace(at..at, &format!("{before}{CASE_INDENT}{written},\n"));
         // The list does not parse now if its last case had no comma after it.
         if let Some(last) = cases.last()
             && list_of_cases(file.source()).is_err()
@@ -92,18 +114,21 @@ impl NewCase {
             return Err(Error::input(format!("{} would pass the limit of {limit} bytes", path.display())));
         }
         stored::replace(path, file.bytes())?;
-        let expected = match &self.expected {
+        Ok(printable(&format!("added case {} to {}: {}", cases.len() + 1, path.display(), self.summary())))
+    }
+
+    fn summary(&self) -> String {
+        match &self.expected {
             Some((Expectation::Best, name)) => format!("play `{name}`"),
             Some((Expectation::Avoid, name)) => format!("avoid `{name}`"),
             None => "now give it `best` or `avoid`".to_owned(),
-        };
-        Ok(printable(&format!("added case {} to {}: {expected}", cases.len() + 1, path.display())))
+        }
     }
 
     /// The fields of the case, as RON.
-    fn fields(&self) -> Vec<String> {
+    fn fields(&self, expected: Option<&(Expectation, String)>) -> Vec<String> {
         let mut fields = vec![format!("name: {:?}", self.name)];
-        if let Some((expectation, name)) = &self.expected {
+        if let Some((expectation, name)) = expected {
             fields.push(format!("{}: [{name:?}]", if *expectation == Expectation::Best { "best" } else { "avoid" }));
         }
         fields.extend(self.position.previous_plot.iter().map(|plot| format!("previous_plot: {plot:?}")));

@@ -6,7 +6,7 @@ mod epd;
 mod file;
 mod trial;
 
-pub use self::adding::{Expectation, NewCase, suite_of};
+pub use self::adding::{Expectation, NewCase, how_to_run, suite_of};
 pub use self::case::Case;
 pub use self::file::SuiteFile;
 pub use self::trial::Trial;

@@ -167,7 +167,12 @@ impl<'a> Node<'a> {
             let line = self.text.split('\n').nth(end.line.saturating_sub(1)).unwrap_or(self.text);
             let column = line.char_indices().nth(end.col.saturating_sub(1)).map_or(line.len(), |(at, _)| at);
             let at = self.source.span_of(line).start + column;
-            Error::input(error.code.to_string()).at(self.source, at..at)
+            if self.text.trim().is_empty() {
+                return Error::input("this is empty").at(self.source, at..at);
+            }
+            let error = Error::input(error.code.to_string()).at(self.source, at..at);
+            let is_at_a_hash = line[..column].trim_end().ends_with('#') || line[column..].trim_start().starts_with('#');
+            if is_at_a_hash { error.help("a comment starts with `//`") } else { error }
         })
     }
 }

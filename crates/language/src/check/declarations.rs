@@ -183,6 +183,14 @@ impl Declarations {
         (is_meant && self.weight_key(name).is_err()).then_some(key)
     }
 
+    /// Like `weight_key`, for a name that may instead be a search key that is misspelled.
+    pub fn weight_to_vary(&self, name: &str, rules: &Rules) -> Result<WeightKey> {
+        self.weight_key(name).map_err(|error| {
+            let as_search_key = SearchSetup::check_key(name, rules).err();
+            as_search_key.filter(|other| other.quick_fix().is_some() && error.quick_fix().is_none()).unwrap_or(error)
+        })
+    }
+
     pub fn is_parameter(&self, slot: Slot) -> bool {
         slot >= self.primitives.len()
     }

@@ -189,7 +189,9 @@ impl Reader<'_> {
             let path = ["TUNE", &name];
             let Some(bounds) = bounds(&range) else {
                 let error = Error::script(format!("the bounds of `{name}` must be two numbers, as `[low, high]`"));
-                self.report_error(&path, error.help("a third number is a step above 0: `[2, 10, 1]` is 2, 3, ... 10"));
+                let help = "the lower comes first. A third number is a step above 0 that fits between them: \
+                            `[2, 10, 1]` is 2, 3, ... 10";
+                self.report_error(&path, error.help(help));
                 continue;
             };
             if let Some(key) = self.declarations.search_key_in(&name, self.rules) {
@@ -200,7 +202,7 @@ impl Reader<'_> {
                 continue;
             }
             let keys = self.tuned_keys(&name);
-            self.resolved(&path, self.declarations.weight_key(&keys[0]));
+            self.resolved(&path, self.declarations.weight_to_vary(&keys[0], self.rules));
             all.extend(keys.into_iter().map(|key| (key, bounds)));
         }
         self.declarations.tune = Some(all);
@@ -268,7 +270,9 @@ fn bounds(range: &Dynamic) -> Option<Bounds> {
     let numbers: Vec<f64> = range.as_array_ref().ok()?.iter().map(number).collect::<Option<_>>()?;
     match numbers[..] {
         [low, high] if low <= high => Some(Bounds { low, high, step: None }),
-        [low, high, step] if low <= high && step > 0.0 => Some(Bounds { low, high, step: Some(step) }),
+        [low, high, step] if step > 0.0 && (low == high || step <= high - low + 1e-9) => {
+            Some(Bounds { low, high, step: Some(step) })
+        }
         _ => None,
     }
 }

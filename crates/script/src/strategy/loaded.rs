@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use plotwright_core::text::quoted_for_a_shell;
 use plotwright_core::{Error, Result, Rules, limits, mix};
 use plotwright_language::python::stand_in::StandIn;
 use plotwright_language::{Declarations, PrimitiveSource, SearchKeys, SearchSetup, engine, meter, plain};
@@ -54,6 +55,18 @@ pub struct Caps {
     /// The most CPU time per move, on average, in milliseconds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_ms: Option<f64>,
+}
+
+impl Overrides {
+    /// The command-line options that make these changes, each after a space.
+    pub fn as_options(&self) -> String {
+        let weights = self.weights.iter().map(|(key, value)| ("set", format!("{key}={value}")));
+        let search = self.search.iter().map(|(key, value)| ("search", format!("{key}={value}")));
+        let plot = self.plot.iter().map(|plot| ("plot", plot.clone()));
+        let budget = self.caps.budget.iter().map(|nodes| ("budget", nodes.to_string()));
+        let all = weights.chain(search).chain(plot).chain(budget);
+        all.map(|(option, value)| format!(" --{option} {}", quoted_for_a_shell(&value))).collect()
+    }
 }
 
 impl Caps {

@@ -215,7 +215,9 @@ impl LiveGames {
         for (seat, side) in sides.iter().enumerate() {
             results.push(format!("{} {} ({})", printable(&side.name), result_word(sides, seat), side.score));
         }
-        self.logbook.write_result(self.game.game, format!("game {}: {}", self.game.game, results.join(", ")));
+        let GameStart { game, stored_game, .. } = self.game;
+        let name = stored_game.map_or(format!("game {game}"), |number| format!("stored game {number}"));
+        self.logbook.write_result(game, format!("{name}: {}", results.join(", ")));
         for side in sides.iter().filter(|side| !side.stats.is_empty()) {
             let stats = side.stats.iter().map(|(name, value)| (name.as_str(), value.as_f64().unwrap_or_default()));
             self.logbook.write_result(self.game.game, printable(&format!("  {}: {}", side.name, stats_text(stats))));

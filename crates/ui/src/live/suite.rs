@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use plotwright_arena::Contestant;
 use plotwright_arena::controller::{MatchController, SeatPosition};
-use plotwright_arena::suites::{Expectation, NewCase, suite_of};
-use plotwright_core::text::quoted_for_a_shell;
+use plotwright_arena::suites::{Expectation, NewCase, how_to_run, suite_of};
 use plotwright_core::{Result, Rules};
 
 /// The suite for games in which no script plays.
@@ -38,10 +37,10 @@ impl SuiteWriter {
     /// Unless the user named a suite, it is that of the script at `side`, or if that is no file, of the next that is.
     pub fn add(&self, case: &NewCase, rules: &Rules, all: &[Arc<dyn Contestant>], side: usize) -> Result<String> {
         let scripts = all.iter().skip(side).chain(all).filter_map(|contestant| contestant.live());
-        let script = scripts.map(|script| &script.spec().source).min_by_key(|source| source.path().is_none());
-        let file = self.file.clone().or(script.map(suite_of)).unwrap_or_else(|| SUITE_WITHOUT_A_SCRIPT.into());
-        let added = case.add_to(&file, rules)?;
-        let script = script.map_or("STRATEGY".to_owned(), |script| quoted_for_a_shell(&script.as_typed()));
-        Ok(format!("{added}. To run it: plotwright test {script} {}", quoted_for_a_shell(&file.to_string_lossy())))
+        let Some(script) = scripts.map(|script| script.spec()).min_by_key(|spec| spec.source.path().is_none()) else {
+            return case.add_to(self.file.as_deref().unwrap_or(SUITE_WITHOUT_A_SCRIPT.as_ref()), rules);
+        };
+        let file = self.file.clone().unwrap_or_else(|| suite_of(&script.source));
+        Ok(format!("{}. {}", case.add_to(&file, rules)?, how_to_run(&file, &script.source, &script.overrides)))
     }
 }

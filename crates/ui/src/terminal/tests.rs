@@ -160,7 +160,7 @@ fn one_key_adds_the_position_in_view_to_a_suite() {
     let rules = series.config.rules.clone();
     let mut watch = after(100, series);
     watch.suite.file = Some(file.clone());
-    for key in ",tt,T".chars() {
+    for key in ",tt,tT".chars() {
         watch.press(KeyCode::Char(key));
     }
     assert!(std::fs::read_to_string(&file).unwrap().starts_with("(cases: [ // mine\n"));

@@ -6,6 +6,7 @@ use plotwright_arena::Results;
 use plotwright_arena::review::{Findings, Losses, LostGames, Mistake, MistakeKind};
 use plotwright_core::text::{counted, grouped, printable, quoted_for_a_shell};
 use plotwright_core::{Candidate, Result};
+use plotwright_script::Strategy;
 use serde_json::{Value, json};
 
 use super::position;
@@ -18,11 +19,10 @@ pub struct Review<'a> {
     pub results: &'a Results,
     pub entrant: usize,
     pub findings: &'a Findings,
-    /// The judge's name, if there is one.
-    pub judge: Option<&'a str>,
-    /// What names the script that is to explain a mistake, on a command line.
-    pub script: String,
-    /// Whether that is the entrant's own, so that `serve` can play on with it.
+    pub judge: Option<&'a Strategy>,
+    /// What names the entrant's script on a command line, if anything does.
+    pub script: Option<String>,
+    /// Whether that is no copy, so that `serve` can play on with it.
     pub is_own_script: bool,
 }
 
@@ -34,7 +34,7 @@ impl Review<'_> {
             let _ = match (moves, self.judge) {
                 (0, None) => writeln!(text, "\nIts moves have no values to compare. `--judge STRATEGY` supplies them."),
                 (_, None) => writeln!(text, "\nIts value never fell. A stronger `--judge STRATEGY` may find mistakes."),
-                (_, Some(judge)) => writeln!(text, "\n{} finds no better move.", printable(judge)),
+                (_, Some(judge)) => writeln!(text, "\n{} finds no better move.", printable(judge.name())),
             };
             return Ok(text);
         }
@@ -55,7 +55,7 @@ impl Review<'_> {
             losses.by_plot.iter().map(|(plot, it)| (plot, json!({ "decisions": it.decisions, "losses": it.losses })));
         Ok(json!({
             "entrant": self.name_of(self.entrant),
-            "judge": self.judge,
+            "judge": self.judge.map(Strategy::name),
             "games": losses.games,
             "moves": moves,
             "losses": {
@@ -79,7 +79,12 @@ impl Review<'_> {
         let mut text = format!("{name} lost {} of {}", grouped(lost), counted(losses.games, "game"));
         let Some([early, median, late]) = quartiles(&losses.lost) else { return text + ".\n" };
         let [early, late] = [early, late].map(grouped);
-        let _ = writeln!(text, ", typically after {} (the middle half: {early} to {late}).", counted(median, "move"));
+        let median = counted(median, "move");
+        let _ = if early == late {
+            writeln!(text, ", after {median}.")
+        } else {
+            writeln!(text, ", typically after {median} (the middle half: {early} to {late}).")
+        };
 
         let mut rivals = Vec::from_iter(losses.by_rival.iter().filter(|(_, against)| against.lost.count() > 0));
         rivals.sort_by_key(|(_, against)| std::cmp::Reverse(against.lost.count()));
@@ -120,13 +125,14 @@ impl Review<'_> {
         if mistake.games > 1 {
             let _ = write!(text, ", and the same in {}", counted(mistake.games - 1, "more game"));
         }
-        let _ = writeln!(text, "\n    {}\n", mistake_text(kind, mistake.values, self.judge.unwrap_or_default()));
+        let judge = self.judge.map(|judge| format!("{}{}", judge.name(), judge.overrides().as_options()));
+        let _ = writeln!(text, "\n    {}\n", mistake_text(kind, mistake.values, mistake.is_revalued, judge.as_deref()));
         text += &position::indented(position::lines(mistake.view.turn(), mistake.written.as_ref())?);
-        let other = if kind == MistakeKind::Fall { "its next choice" } else { "better" };
+        let other = if kind == MistakeKind::Fall { "second choice" } else { "better" };
         let moves = [("played", &mistake.played), (other, &mistake.alternative)];
         let moves = Vec::from_iter(moves.into_iter().filter_map(|(title, it)| Some((title, it.as_ref()?))));
         let _ = writeln!(text, "\n{}", position::indented(position::moves_side_by_side(mistake.view.turn(), &moves)?));
-        let _ = writeln!(text, "    {}", self.command("explain", game, seat, move_number));
+        let _ = writeln!(text, "    {}", self.command_to_explain(mistake));
         if self.is_own_script {
             let _ = writeln!(text, "    {}", self.command("serve", game, seat, move_number));
         }
@@ -152,13 +158,25 @@ impl Review<'_> {
             "games": mistake.games,
             "board": mistake.view.position.board_seen_by(mistake.view.seat)?.to_json(),
             "position": mistake.written.as_ref().map(|written| rules.saved_position(written)),
-            "command": self.command("explain", game, seat, move_number),
+            "command": self.command_to_explain(mistake),
         }))
     }
 
+    /// The command that shows the values by which a mistake was found.
+    fn command_to_explain(&self, &Mistake { game, seat, move_number, .. }: &Mistake) -> String {
+        let Some(judge) = self.judge else { return self.command("explain", game, seat, move_number) };
+        let script = quoted_for_a_shell(&judge.spec().source.as_typed());
+        format!("plotwright explain {script} {}{}", self.place(game, seat, move_number), judge.overrides().as_options())
+    }
+
     fn command(&self, name: &str, game: u64, seat: usize, move_number: u64) -> String {
-        let [script, folder] = [&self.script, &*self.results.folders[0].to_string_lossy()].map(quoted_for_a_shell);
-        format!("plotwright {name} {script} --from {folder} --game {game} --move {move_number} --seat {seat}")
+        let script = quoted_for_a_shell(self.script.as_deref().unwrap_or("STRATEGY"));
+        format!("plotwright {name} {script} {}", self.place(game, seat, move_number))
+    }
+
+    fn place(&self, game: u64, seat: usize, move_number: u64) -> String {
+        let folder = quoted_for_a_shell(&self.results.folders[0].to_string_lossy());
+        format!("--from {folder} --game {game} --move {move_number} --seat {seat}")
     }
 }
 

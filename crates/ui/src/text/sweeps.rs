@@ -24,6 +24,11 @@ pub fn text(sweeps: &[Sweep], standings: &Standings) -> String {
         let fixed: String = sweep.fixed.iter().map(|(key, value)| format!(", {key}={value}")).collect();
         let title = printable(&format!("{}{fixed}, by {}:", sweep.script, sweep.key));
         text += &format!("\n{title}\n{}", table(&header, points(sweep, standings).map(cells), &[]));
+        let play = Vec::from_iter(points(sweep, standings).map(|(_, row)| (row.mean_score, row.nodes_per_move)));
+        if play.len() > 1 && play.iter().all(|it| *it == play[0]) {
+            text += &printable(&format!("Every value played alike, so `{}` seems to have no effect here.", sweep.key));
+            text += "\n";
+        }
     }
     text
 }

@@ -47,12 +47,16 @@ export function curve(label, points, axes) {
  */
 export function intervalLines(label, lines, axes) {
   const dashes = (/** @type {number} */ line) => ({ class: "curve", "stroke-dasharray": DASHES[line % DASHES.length] });
+  /** Where labels stand already. One that would cover another is left out. @type {[number, number][]} */
+  const labelled = [];
   const drawn = lines.map(({ points }, index) => {
     const marks = points.flatMap(({ x: value, y: height, error, label: text }) => {
       const [x, y] = [toX(axes.x, value), toY(axes.y, height)];
       const bar = `M${x} ${toY(axes.y, height - error)}V${toY(axes.y, height + error)}`;
       const beside = x > (LEFT + RIGHT) / 2 ? { x: x - 5, "text-anchor": "end" } : { x: x + 5 };
-      const words = text === undefined ? [] : [svg("text", { ...beside, y: y - 4 }, text)];
+      const hasRoom = text !== undefined && !labelled.some(([a, b]) => Math.abs(a - x) < 16 && Math.abs(b - y) < 10);
+      if (hasRoom) labelled.push([x, y]);
+      const words = hasRoom ? [svg("text", { ...beside, y: y - 4 }, text)] : [];
       return [svg("path", { class: "error-bar", d: bar }), svg("circle", { cx: x, cy: y, r: 3 }), ...words];
     });
     const through = points.map(({ x, y }) => `${toX(axes.x, x)},${toY(axes.y, y)}`).join(" ");

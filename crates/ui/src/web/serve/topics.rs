@@ -45,12 +45,11 @@ pub fn games(games: &LiveGames) -> Value {
     let mut strategies = controller.series().contestants.iter().filter_map(|contestant| contestant.strategy());
     let names = seat_names(games);
     let has_blows = contest == Contest::Survival && frame.seats.len() > 1;
-    let stored = if frame.game == 1 { controller.series().stored.as_ref() } else { None };
     json!({
         // The seed is sent as a string, because a JavaScript number holds only 53 bits.
         "seed": game.seed.to_string(),
         "game": frame.game,
-        "stored_game": stored.map(|stored| stored.record.game),
+        "stored_game": game.stored_game,
         "unit": step_name(&controller.series().config),
         "opening": opening_moves(&controller.series().config),
         "chapter": heading(games).map(board::word_for_a_chapter),
@@ -72,7 +71,8 @@ pub fn games(games: &LiveGames) -> Value {
 /// The followed seat's worst moments in the game in view.
 pub fn marks(games: &LiveGames) -> Value {
     let described = |mark: Mark| {
-        let text = format!("move {}: {}", mark.move_number, mistake_text(mark.kind, mark.values, ""));
+        let text =
+            format!("move {}: {}", mark.move_number, mistake_text(mark.kind, mark.values, mark.is_revalued, None));
         json!({ "moment": mark.moment, "text": text })
     };
     games.controller.marks().into_iter().map(described).collect()
