@@ -21,7 +21,10 @@ fn best_and_avoid_are_checked_and_a_failure_shows_its_reasons() {
     let threat = "moves: \"1 2 1 2 1\"";
     desk.write(
         "four.ron",
-        format!("(cases: [\n({threat}, best: [\"1\", \"6\"]),\n({threat}, best: 2, name: \"odd\"),\n({threat}, avoid: [1])])"),
+        format!(
+            "(cases: [\n({threat}, best: [\"1\", \"6\"]),\n({threat}, best: 2, name: \"odd\"),\n\
+             ({threat}, avoid: [1])])"
+        ),
     );
     let result = tested(&desk, "centrist four.ron");
     assert_eq!(
