@@ -3,7 +3,6 @@
 
 pub mod format;
 #[cfg(any(feature = "pages", feature = "terminal"))]
-#[cfg_attr(not(feature = "terminal"), expect(dead_code, unused_imports, reason = "only the terminal uses all of it"))]
 pub mod live;
 #[cfg(feature = "pages")]
 pub mod picture;
