@@ -143,10 +143,10 @@ test("a page that is loaded again has lost nothing", async ({ bench, page }) => 
   await bench.goTo(3);
   await page.getByLabel("holes value").fill("-1");
   await bench.click("Edit this position");
+  await expect(page.locator("textarea")).toHaveValue(/[A-Z]/);
   await page.getByLabel("queue").fill("I");
   await expect(moves(page).first()).toContainText(/I (flat|upright)/);
   const board = await page.getByLabel("board", { exact: true }).and(page.locator("textarea")).inputValue();
-  expect(board).toMatch(/[A-Z]/);
 
   await page.reload();
   await expect(page.getByLabel("queue")).toHaveValue("I");
