@@ -96,7 +96,7 @@ fn every_whole_script_in_the_readme_and_the_reference_passes_check() {
         let desk = Desk::new();
         desk.write("page.rhai", &script);
         if script.contains("const MODEL") {
-            desk.run("train page.rhai --games 1 --max-moves 20 --test-games 0");
+            desk.run("train page.rhai --games 1 --max-moves 20 --test-games 0 --seed 1");
         }
         let report = desk.json("check page.rhai");
         assert_eq!(report["scripts"][0]["warnings"], serde_json::json!([]), "{script}");

@@ -241,3 +241,15 @@ fn a_board_with_a_large_tile_is_played_as_its_downgraded_copy() {
     desk.write("halving.rhai", "const EXTENDS = \"mine.rhai\"; const MODEL = #{ downgrade: 500 };");
     desk.fails(1, "check halving.rhai", "`downgrade` must be a tile");
 }
+
+#[test]
+fn a_game_that_gives_nothing_to_learn_from_still_leaves_a_model() {
+    let desk = Desk::new();
+    desk.write(
+        "mine.rhai",
+        r#"const GAME = "connect4"; const MODEL = #{ file: "four", inputs: ["cells"], policy: true };"#,
+    );
+    let trained = desk.json("train mine.rhai --games 1 --test-games 0 --seed 436165799");
+    assert_eq!([&trained["games"], &trained["moves"]], [1, 0]);
+    assert!(desk.path("four.safetensors").is_file());
+}

@@ -58,7 +58,7 @@ fn run(
     output: &mut ModelOutput,
     mut tell: impl FnMut(TrainingEvent<'_>) -> bool,
 ) -> Result<History> {
-    let moves_before = progress.history().moves;
+    let History { games: games_before, moves: moves_before, .. } = progress.history();
     let work = |thread: usize, halt: &CancelToken| Ok(learner.work(plan.rng(moves_before, thread), &progress, halt));
     let mut next_save = SHORTEST_WAIT;
     let mut failure = None;
@@ -83,7 +83,8 @@ fn run(
 
     // Save even after a script error, because the updates made before it are valid.
     let history = progress.history();
-    if history.moves > moves_before {
+    // A short game of self-play may give no move to learn from, and the file must exist after it all the same.
+    if history.moves > moves_before || history.games > games_before {
         output.save(learner.snapshot()?, history.clone())?;
         tell(TrainingEvent::Saved(&progress.take_status(&history)));
     }
