@@ -214,8 +214,8 @@ impl Axis {
         self.bounds.is_some_and(|bounds| bounds.step.is_some())
     }
 
-    /// A count such as `depth` often starts at its bound. There, good candidates would lie on both sides of the
-    /// reflection, and their mean would stay where it is.
+    /// Moves the start away from the bounds. A count such as `depth` often starts at one, and values beyond a bound are
+    /// reflected back. Good candidates would then lie on both sides of it, and their mean would never leave it.
     fn start_inside_bounds(&mut self) {
         if let Some(Bounds { low, high, .. }) = self.bounds {
             let margin = self.scale.min((high - low) / 2.0);

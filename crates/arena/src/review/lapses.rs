@@ -10,8 +10,9 @@ use crate::Side;
 const DOOMED_MOVES: u64 = 5;
 /// A value from this size on is a chance of winning or losing, and no evaluation.
 const DECISIVE_FROM: f64 = 1e-6 * UNBOUNDED_WIN;
-/// How far a loss lies below the worst evaluation, in units of the range of evaluations. After a fall it lies close, so
-/// that a game that was lost by degrees ends in no great fall. A move that throws a game away outweighs any other.
+/// To be compared with evaluations, a lost game is given a value below the worst of them. These say how far below, as a
+/// share of their range. For a fall the gap is small, or the last move of every lost game would count as a great
+/// mistake. For a move that loses where another would not, it is large, so that such a move outranks any other.
 const LOSS_AFTER_A_FALL: f64 = 0.1;
 const LOSS_BY_A_MOVE: f64 = 1.0;
 

@@ -100,7 +100,8 @@ impl WorstLapses {
             let of_kind = self.by_kind.entry(alike[0].lapse.kind).or_default();
             of_kind.count += alike.len() as u64;
             of_kind.total_size += alike.iter().map(|ranked| ranked.size).sum::<f64>();
-            // Some will give way to a neighbour of another kind, or tie, so more are kept than are wanted.
+            // More are kept than will be listed, since `finish` drops a lapse that lies next to a worse one of another
+            // kind. The minimum keeps the count of repeats the same for any short list, even where sizes tie.
             let most = (3 * self.wanted).max(FEWEST_KEPT);
             for ranked in separate_incidents(alike.iter().copied(), most) {
                 of_kind.keep(ranked, most);
