@@ -45,7 +45,7 @@ pub fn load(given: &[PathBuf], stored: &StoredMove, wanted_seat: Option<usize>, 
         first_seat.get_or_insert(seat);
         seated[seat] = Some((seater.with_settings(entry, &member, seat)?, member.strategy().cloned()));
     }
-    let is_own = |&seat: &usize| !results.manifest.entrants[record.sides[seat].entrant].is_bundled();
+    let is_own = |&seat: &usize| !results.entrant_at(&record, seat).is_bundled();
     let seat = wanted_seat.or(first_seat).or((0..seated.len()).find(is_own)).unwrap_or(0);
     stored.check_seat(&record, seat)?;
 
@@ -75,14 +75,14 @@ impl Seater<'_> {
     }
 
     fn kinship(&self, member: &Member, seat: usize) -> Kinship {
-        let stored = &self.results.manifest.entrants[self.record.sides[seat].entrant];
+        let stored = self.results.entrant_at(self.record, seat);
         let of_bot = if member.name() == stored.name { Kinship::SameName } else { Kinship::Stranger };
         member.strategy().map_or(of_bot, |strategy| Kinship::of(strategy, stored))
     }
 
     /// Gives a version of the stored entrant the weights, search and plot that it played with.
     fn with_settings(&self, entry: EntrantSpec, member: &Member, seat: usize) -> Result<EntrantSpec> {
-        let stored = &self.results.manifest.entrants[self.record.sides[seat].entrant];
+        let stored = self.results.entrant_at(self.record, seat);
         match member.strategy() {
             Some(strategy) if self.kinship(member, seat) != Kinship::Stranger => {
                 Ok(EntrantSpec { overrides: with_settings_of(stored, strategy)?.overrides().clone(), ..entry })

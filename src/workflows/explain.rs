@@ -133,7 +133,7 @@ impl Explain {
         let (results, record) = &stored.open(&loading.registry)?;
         self.save.iter().try_for_each(|file| results.protect(file))?;
         let mut strategy = Roster::one(&self.entry, &loading.under(&results.config.rules))?.strategy;
-        let entrant_at = |seat: usize| &results.manifest.entrants[record.sides[seat].entrant];
+        let entrant_at = |seat: usize| results.entrant_at(record, seat);
         let nearest = (0..record.sides.len()).min_by_key(|&seat| Kinship::of(&strategy, entrant_at(seat)));
         let seat = self.seat.or(nearest).unwrap_or(0);
         stored.check_seat(record, seat)?;

@@ -31,7 +31,7 @@ pub use game::info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, Stati
 pub use game::learning::{BatchedGames, LearningGoal, Symmetry, downgrade};
 pub use game::moves::{Action, Actor, Choice, Move, MoveOptions};
 pub use game::picture::{Picture, PictureArea, PictureCell};
-pub use game::position::{Position, Turn, TurnFields, TurnValue, perft, view_of};
+pub use game::position::{Position, Turn, TurnFields, TurnValue, moves_meant, perft, view_of};
 pub use game::primitive::{Primitive, PrimitiveKind, ValueType};
 pub use game::properties::{Clock, Contest, DepthLimit, Properties, Secrets, Square};
 pub use game::recall::{HASH_FACTOR, Knowledge, Recall, hash_step, situation_key};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use comfy_table::{CellAlignment, Table, presets};
-use plotwright_arena::review::MistakeKind;
+use plotwright_arena::review::{Lapse, MistakeKind};
 use plotwright_arena::stats::Estimate;
 use plotwright_arena::{Figures, GameFigure, MatchConfig, Side, Standing, Standings};
 use plotwright_core::Ranking;
@@ -40,7 +40,7 @@ pub fn answer_text(Answered { hook, text, is_default, .. }: &Answered) -> String
 }
 
 /// Says what was lost at a mistake. `judge` is the name of the script that judged it, if one did.
-pub fn mistake_text(kind: MistakeKind, values: [f64; 2], is_revalued: bool, judge: Option<&str>) -> String {
+pub fn mistake_text(Lapse { kind, values, is_revalued, .. }: Lapse, judge: Option<&str>) -> String {
     let [before, after] = values.map(move_value);
     match kind {
         MistakeKind::Fall if is_revalued => format!("by its next plot, its value fell from {before} to {after}"),

@@ -10,7 +10,7 @@ use super::rules_reloader::ReloadLineup;
 use super::stored_game::{OpenedGame, StoredGame};
 use super::timeline::{Moment, SeatActivity, Timeline};
 use crate::matches::saved_game::SavedGame;
-use crate::{Contestant, Lineup, MatchConfig, MatchRunner, Side, game_seed};
+use crate::{Contestant, Lineup, MatchConfig, MatchRunner, Record, Side, game_seed};
 
 /// The games that a match controller is to play.
 #[derive(Clone)]
@@ -43,12 +43,14 @@ impl MatchSeries {
         self.contestants.extend(programs.into_iter().cycle().take(spare));
     }
 
+    /// The stored record of a game, by its number from 0. Only the first game can have one.
+    pub(super) fn record_of(&self, game: u64) -> Option<&Record> {
+        if game == 0 { self.stored.as_ref().map(|stored| &stored.record) } else { None }
+    }
+
     /// The seed that a side plays on in a game, by its number from 0.
     pub(super) fn seed_of(&self, game: u64, side: usize) -> u64 {
-        match &self.stored {
-            Some(stored) if game == 0 => stored.record.seed_of(side),
-            _ => game_seed(self.seed, game),
-        }
+        self.record_of(game).map_or_else(|| game_seed(self.seed, game), |record| record.seed_of(side))
     }
 
     /// Starts a game by its number, from 0.
@@ -262,7 +264,7 @@ impl Games {
         let rules = &self.series.config.rules;
         self.events.push(MatchEvent::GameStarted(GameStart {
             game: self.game + 1,
-            stored_game: if self.game == 0 { self.series.stored.as_ref().map(|it| it.record.game) } else { None },
+            stored_game: self.series.record_of(self.game).map(|record| record.game),
             is_last: self.is_last_game(),
             rules: rules.to_string(),
             seed: self.series.seed,

@@ -1,21 +1,14 @@
 //! Marks a seat's worst moments on the timeline, as `review` finds them in one game.
 
-use serde::Serialize;
-
 use super::games::Games;
-use crate::review::{AppraisedGame, Ending, GameSeat, Lapse, MistakeKind, WorstLapses};
+use crate::review::{AppraisedGame, Ending, GameSeat, Lapse, WorstLapses};
 
 const MARKS: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mark {
     pub moment: u64,
-    pub move_number: u64,
-    pub kind: MistakeKind,
-    /// The values before and after a fall, or else those of the better move and of the played one.
-    pub values: [f64; 2],
-    /// Whether the values are those of the plot that the script went on to.
-    pub is_revalued: bool,
+    pub lapse: Lapse,
 }
 
 /// The marks in a game of the timeline, worst first.
@@ -37,10 +30,8 @@ pub fn marks(games: &Games, game: u64) -> Vec<Mark> {
 
     let mut marks = Vec::new();
     for lapse in worst.finish().into_iter().map(|ranked| ranked.lapse) {
-        let move_number = lapse.move_number;
-        let found = appraisals.clone().rfind(|(_, appraisal)| appraisal.move_number == move_number);
-        let Lapse { kind, values, is_revalued, .. } = lapse;
-        marks.extend(found.map(|(moment, _)| Mark { moment, move_number, kind, values, is_revalued }));
+        let found = appraisals.clone().rfind(|(_, appraisal)| appraisal.move_number == lapse.move_number);
+        marks.extend(found.map(|(moment, _)| Mark { moment, lapse }));
     }
     marks
 }

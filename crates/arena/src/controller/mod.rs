@@ -152,9 +152,10 @@ impl MatchController {
         let (seat, moment) = self.decision_in_view();
         let view = moment.map_or_else(|| self.games.runner.view(seat), |moment| moment.saved.view(seat))?;
         let series = self.series();
-        let game = match (moment.map_or(self.games.game, |moment| moment.game), &series.stored) {
-            (0, Some(stored)) => format!("stored game {}", stored.record.game),
-            (game, _) => format!("seed {}, game {}", series.seed, game + 1),
+        let number = moment.map_or(self.games.game, |moment| moment.game);
+        let game = match series.record_of(number) {
+            Some(record) => format!("stored game {}", record.game),
+            None => format!("seed {}, game {}", series.seed, number + 1),
         };
         Ok(SeatPosition {
             side: series.config.assignment(series.contestants.len(), seat).side,

@@ -12,7 +12,7 @@ use plotwright_script::{Strategy, StrategySpec};
 
 use super::manifest::Manifest;
 use super::{journal, manifest, revision};
-use crate::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings};
+use crate::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings, StoredEntrant};
 
 const RANGES_NAMED: usize = 12;
 
@@ -294,6 +294,11 @@ impl Results {
         let source = ScriptSource::File(folder.join(entrant.script.as_ref()?));
         let spec = StrategySpec { name: entrant.name.clone(), source, options, overrides: entrant.overrides.clone() };
         spec.load().ok().filter(|strategy| strategy.fingerprint() == entrant.fingerprint)
+    }
+
+    /// The entrant that played a side of a game.
+    pub fn entrant_at(&self, record: &Record, side: usize) -> &StoredEntrant {
+        &self.manifest.entrants[record.sides[side].entrant]
     }
 
     /// Like `strategy`, or else `given` if that is the same script. A folder's copy of a Python file is never run, but

@@ -10,8 +10,8 @@ use plotwright_core::{Candidate, Result, WrittenPosition, cancel};
 use plotwright_language::without_prints;
 use plotwright_script::{ScriptAgent, Strategy};
 
-pub use self::lapses::MistakeKind;
-pub(crate) use self::lapses::{AppraisedGame, Ending, Lapse};
+pub(crate) use self::lapses::{AppraisedGame, Ending};
+pub use self::lapses::{Lapse, MistakeKind};
 pub use self::losses::{Losses, LostGames};
 pub(crate) use self::worst::{GameSeat, RankedLapse, WorstLapses};
 use crate::matches::rerun::{Asked, FollowedSeat, Rerun};
@@ -41,12 +41,7 @@ pub struct Findings {
 pub struct Mistake {
     pub game: u64,
     pub seat: usize,
-    pub move_number: u64,
-    pub kind: MistakeKind,
-    /// The values before and after a fall, or else those of the better move and of the played one.
-    pub values: [f64; 2],
-    /// Whether the values are those of the plot that the script went on to.
-    pub is_revalued: bool,
+    pub lapse: Lapse,
     /// How many games had this very mistake.
     pub games: u64,
     pub rivals: Vec<String>,
@@ -173,10 +168,7 @@ impl Reviewer<'_> {
         Ok(Mistake {
             game,
             seat,
-            move_number,
-            kind: lapse.kind,
-            values: lapse.values,
-            is_revalued: lapse.is_revalued,
+            lapse,
             games,
             rivals: own.rivals_in(&record.sides).map(|rival| rival.name.clone()).collect(),
             half_points: own.half_points_in(&record.sides),

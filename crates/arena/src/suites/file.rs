@@ -183,10 +183,14 @@ fn moves_named(field: &Field<'_>, case: &Case) -> Result<Vec<Move>> {
     if nodes.is_empty() && field.name == "best" {
         return Err(field.value.error("`best` needs at least one move"));
     }
-    // An example shows how moves are written, and in Tetris, which piece was dealt.
     let position = &case.view.position;
-    let example = format!("one legal move is `{}`", position.move_names()?.first().map_or("", String::as_str));
-    let named = |node: Node<'_>| position.move_named(&node.word()?).map_err(|error| node.place(error.note(&example)));
+    let named = |node: Node<'_>| {
+        position.move_named(&node.word()?).or_else(|error| {
+            // An example shows how moves are written, and in Tetris, which piece was dealt.
+            let example = format!("one legal move is `{}`", position.move_names()?.first().map_or("", String::as_str));
+            Err(node.place(error.note(example)))
+        })
+    };
     nodes.into_iter().map(named).collect()
 }
 

@@ -142,6 +142,16 @@ pub trait Position: Any + Send + Sync {
     }
 }
 
+/// The indices of the moves that a person may mean by `word`, given each move's names. An exact match comes first, then
+/// one without marks such as `+` and `!` after the word, and then one in any letter case.
+pub fn moves_meant(word: &str, names: &[Vec<String>]) -> Vec<usize> {
+    let bare = word.trim_end_matches(['+', '#', '!', '?']);
+    let tests: [&dyn Fn(&String) -> bool; 3] =
+        [&|name| name == word, &|name| name == bare, &|name| name.eq_ignore_ascii_case(bare)];
+    let matches = |test| Vec::from_iter((0..names.len()).filter(|&index| names[index].iter().any(test)));
+    tests.into_iter().map(matches).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
 /// A decision that a seat faces. The position is that seat's view.
 #[derive(Clone, Copy)]
 pub struct Turn<'a> {
@@ -259,29 +269,25 @@ impl dyn Position + '_ {
         (0..self.seats()).map(|seat| self.payoff(seat)).collect()
     }
 
-    /// The legal move that a person means by a name: its own or one of its `other_names`, in any letter case, and
-    /// with or without marks such as `+` and `!` after it.
+    /// The legal move that a person means by a name: its own or one of its `other_names`. See `moves_meant`.
     pub fn move_named(&self, written: &str) -> Result<Move> {
         let name = Vec::from_iter(written.split_whitespace()).join(" ");
-        let bare = name.trim_end_matches(['+', '#', '!', '?']);
+        let moves = self.moves();
         let mut names = Vec::new();
-        for mv in self.moves() {
-            names.push((mv, [vec![self.move_name(mv)?], self.other_names(mv)?].concat()));
+        for &mv in &moves {
+            names.push([vec![self.move_name(mv)?], self.other_names(mv)?].concat());
         }
-        let tests: [&dyn Fn(&String) -> bool; 3] =
-            [&|known| *known == name, &|known| known == bare, &|known| known.eq_ignore_ascii_case(bare)];
-        for test in tests {
-            match Vec::from_iter(names.iter().filter(|(_, known)| known.iter().any(test)))[..] {
-                [] => {}
-                [&(mv, _)] => return Ok(mv),
-                ref several => {
-                    let meanings = Vec::from_iter(several.iter().map(|(_, known)| known[0].as_str())).join(" or ");
-                    return Err(Error::input(format!("`{name}` could be {meanings}")).help("write one of those"));
-                }
+        match moves_meant(&name, &names)[..] {
+            [index] => Ok(moves[index]),
+            [] => {
+                let error = Error::input(format!("`{name}` is not a legal move in this position"));
+                Err(error.help("`explain` lists the legal moves").suggest(&name, names.iter().map(|known| &known[0])))
+            }
+            ref several => {
+                let meanings = Vec::from_iter(several.iter().map(|&index| names[index][0].as_str())).join(" or ");
+                Err(Error::input(format!("`{name}` could be {meanings}")).help("write one of those"))
             }
         }
-        let error = Error::input(format!("`{name}` is not a legal move in this position"));
-        Err(error.help("`explain` lists the legal moves").suggest(&name, names.iter().map(|(_, known)| &known[0])))
     }
 
     /// The legal move that an action stands for.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use plotwright_arena::Results;
-use plotwright_arena::review::{Findings, Losses, LostGames, Mistake, MistakeKind};
+use plotwright_arena::review::{Findings, Lapse, Losses, LostGames, Mistake, MistakeKind};
 use plotwright_core::text::{counted, grouped, printable, quoted_for_a_shell};
 use plotwright_core::{Candidate, Result};
 use plotwright_script::Strategy;
@@ -115,7 +115,7 @@ impl Review<'_> {
     }
 
     fn mistake_text(&self, mistake: &Mistake, rank: usize) -> Result<String> {
-        let Mistake { game, seat, move_number, kind, .. } = *mistake;
+        let Mistake { game, seat, lapse: Lapse { move_number, kind, .. }, .. } = *mistake;
         let mut text = format!("\n#{rank}  game {game}, move {move_number}");
         if !mistake.plot.is_empty() {
             let _ = write!(text, ", in the plot {}", printable(&mistake.plot));
@@ -126,7 +126,7 @@ impl Review<'_> {
             let _ = write!(text, ", and the same in {}", counted(mistake.games - 1, "more game"));
         }
         let judge = self.judge.map(|judge| format!("{}{}", judge.name(), judge.overrides().as_options()));
-        let _ = writeln!(text, "\n    {}\n", mistake_text(kind, mistake.values, mistake.is_revalued, judge.as_deref()));
+        let _ = writeln!(text, "\n    {}\n", mistake_text(mistake.lapse, judge.as_deref()));
         text += &position::indented(position::lines(mistake.view.turn(), mistake.written.as_ref())?);
         let other = if kind == MistakeKind::Fall { "second choice" } else { "better" };
         let moves = [("played", &mistake.played), (other, &mistake.alternative)];
@@ -140,14 +140,14 @@ impl Review<'_> {
     }
 
     fn mistake_json(&self, mistake: &Mistake) -> Result<Value> {
-        let Mistake { game, seat, move_number, values: [before, after], .. } = *mistake;
+        let Mistake { game, seat, lapse: Lapse { move_number, kind, values: [before, after], .. }, .. } = *mistake;
         let label = |candidate: &Option<Candidate>| candidate.as_ref().map(|candidate| candidate.label.clone());
         let rules = &self.results.config.rules;
         Ok(json!({
             "game": game,
             "move": move_number,
             "seat": seat,
-            "kind": mistake.kind,
+            "kind": kind,
             "before": before,
             "after": after,
             "played": label(&mistake.played),
@@ -163,7 +163,8 @@ impl Review<'_> {
     }
 
     /// The command that shows the values by which a mistake was found.
-    fn command_to_explain(&self, &Mistake { game, seat, move_number, .. }: &Mistake) -> String {
+    fn command_to_explain(&self, mistake: &Mistake) -> String {
+        let Mistake { game, seat, lapse: Lapse { move_number, .. }, .. } = *mistake;
         let Some(judge) = self.judge else { return self.command("explain", game, seat, move_number) };
         let script = quoted_for_a_shell(&judge.spec().source.as_typed());
         format!("plotwright explain {script} {}{}", self.place(game, seat, move_number), judge.overrides().as_options())

@@ -2,7 +2,7 @@
 //! `1. e4 e5 2. Nf3`, or `up+left` where seats move at once.
 
 use plotwright_core::text::Source;
-use plotwright_core::{Actor, Error, Move, Position, Result, Rng, cancel};
+use plotwright_core::{Actor, Error, Move, Position, Result, Rng, cancel, moves_meant};
 use plotwright_language::engine;
 
 use super::given_board;
@@ -149,30 +149,22 @@ impl<'a> Reader<'a> {
     fn other_name(&self, reading: &Reading<'a>, names: &[String]) -> Result<Option<(usize, usize)>> {
         let ScriptedPosition { game, state, legal, .. } = &reading.position;
         let word = self.word_at(reading.rest);
-        let bare = word.trim_end_matches(['+', '#', '!', '?']);
         let mut all = Vec::new();
         for (&mv, name) in legal.iter().zip(names) {
             let others = game.program.other_names(state, mv).map_err(|error| reading.position.fail(error))?;
             all.push([others, vec![name.clone()]].concat());
         }
-        let tests: [&dyn Fn(&String) -> bool; 3] =
-            [&|name| name == word, &|name| name == bare, &|name| name.eq_ignore_ascii_case(bare)];
-        for test in tests {
-            let found = Vec::from_iter((0..all.len()).filter(|&index| all[index].iter().any(test)));
-            match found[..] {
-                [] => {}
-                // A chance node may list a move several times.
-                [index, ..] if found.iter().all(|&other| legal[other] == legal[index]) => {
-                    return Ok(Some((index, word.len())));
-                }
-                _ => {
-                    let meanings = Vec::from_iter(found.iter().map(|&index| names[index].as_str()));
-                    let message = format!("move {}, `{word}`, could be {}", reading.count + 1, meanings.join(" or "));
-                    return Err(self.at(word, Error::input(message).help("write one of those")));
-                }
+        let found = moves_meant(word, &all);
+        match found[..] {
+            [] => Ok(None),
+            // A chance node may list a move several times.
+            [index, ..] if found.iter().all(|&other| legal[other] == legal[index]) => Ok(Some((index, word.len()))),
+            _ => {
+                let meanings = Vec::from_iter(found.iter().map(|&index| names[index].as_str()));
+                let message = format!("move {}, `{word}`, could be {}", reading.count + 1, meanings.join(" or "));
+                Err(self.at(word, Error::input(message).help("write one of those")))
             }
         }
-        Ok(None)
     }
 
     /// The length of the move number, mark, result, comment, side line or tag that the text starts with.

@@ -71,8 +71,7 @@ pub fn games(games: &LiveGames) -> Value {
 /// The followed seat's worst moments in the game in view.
 pub fn marks(games: &LiveGames) -> Value {
     let described = |mark: Mark| {
-        let text =
-            format!("move {}: {}", mark.move_number, mistake_text(mark.kind, mark.values, mark.is_revalued, None));
+        let text = format!("move {}: {}", mark.lapse.move_number, mistake_text(mark.lapse, None));
         json!({ "moment": mark.moment, "text": text })
     };
     games.controller.marks().into_iter().map(described).collect()
